@@ -27,7 +27,7 @@ func TestTuningAndCheckingWorkOnBGRA(t *testing.T) {
 
 	const side, bgra = 256, 0x10B6
 	layout := plan.Layout{Size: pixel.Size{W: side, H: side}, Format: pixel.RGBA8}
-	items := [2]int{side, side}
+	items := plan.Extent{side, side}
 	for name, found := range map[string]func(kernelcheck.Finding){"tuned": nil, "checked": func(f kernelcheck.Finding) { t.Error(f) }} {
 		mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: cl.ImageFormat{Order: bgra, Type: ImageFormat(pixel.RGBA8).Type}, Size: [3]int{side, side, 1}})
 		testkit.Must(t, err)

@@ -25,7 +25,7 @@ func mayReadBorder(step *plan.Step, p *Program) bool {
 	return p.Plain.Text != "" && (given || p.HasBorderSampler)
 }
 
-// inputImageLayout returns an argument's layout, and reports whether the argument is a 2D image that the step only reads.
+// inputImageLayout returns an argument's layout, and reports whether the argument is an image that the step only reads.
 func inputImageLayout(arg *plan.Arg, memory []*Memory) (plan.Layout, bool) {
 	if arg.Source != plan.FromResource || arg.Written() {
 		return plan.Layout{}, false

@@ -42,7 +42,7 @@ func TestAWidenedImageHasAnOpaqueBorder(t *testing.T) {
 	}
 	for lowering, other := range ways {
 		rgba := imageOf(one, other)
-		data, _ := loweringTester{c, p}.launch(t, lowering, plan.Step{Kernel: "borders", Dims: 1, Global: [2]int{1, 1}}, []operand{
+		data, _ := loweringTester{c, p}.launch(t, lowering, plan.Step{Kernel: "borders", Dims: 1, Global: plan.Extent{1, 1}}, []operand{
 			reading(red, []byte{255, 0, 0, 255}), reading(rgba, make([]byte, rgba.Bytes())), reading(counts, []byte{7, 9, 0, 1}), writing(plan.BytesLayout(64)),
 		})
 		got := make([]float32, 16)

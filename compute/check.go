@@ -69,11 +69,10 @@ func (l *checkedLaunch) runAsUsual() error {
 
 // checkLimits returns the reason why a rewritten kernel cannot be launched, or nil.
 func (l *checkedLaunch) checkLimits(kernel cl.Kernel) error {
-	size := launchSize(l.step)
-	if size[0]*size[1] > instrument.MaxItems {
+	if l.step.Global.Items() > instrument.MaxItems {
 		return fmt.Errorf("its launch is past the limit of %d work-items", instrument.MaxItems)
 	}
-	if most := kernel.Describe(l.context.Device).MaxGroup; l.step.Local[0]*max(l.step.Local[1], 1) > most {
+	if most := kernel.Describe(l.context.Device).MaxGroup; l.step.Local.Items() > most {
 		return fmt.Errorf("with checks its work-groups may have only %d work-items, so give a smaller --local", most)
 	}
 	return nil
@@ -155,11 +154,11 @@ func (l *checkedLaunch) reportMistakes(kernel cl.Kernel, table *instrument.Table
 	return nil
 }
 
-// readMarks returns the pixels of the work-items that have made mistakes, or nil if the kernel writes no picture.
+// readMarks returns the pixels of the work-items that have made mistakes, or nil if the kernel writes no 2D picture.
 func (l *checkedLaunch) readMarks(report instrument.Report) (*kernelcheck.Marks, error) {
 	isPicture := func(arg plan.Arg) bool { return arg.Written() && l.memory[arg.Index].layout.Format != pixel.Format{} }
 	output := slices.IndexFunc(l.step.Args, isPicture)
-	if output < 0 {
+	if output < 0 || l.step.Dims == 3 || l.step.Domain.IsVolume() {
 		return nil, nil
 	}
 	size := launchSize(l.step)
@@ -263,7 +262,7 @@ func (l *checkedLaunch) countNaNs(f *kernelcheck.Finding, hit instrument.Hit, hi
 	m := l.memory[arg.Index]
 	if m.layout.Storage == plan.Image && !m.layout.Format.Floating() { // The format has turned each NaN into 0.
 		f.Of = m.layout.Size.Pixels()
-		f.Index = f.Y*m.layout.Size.W + f.X
+		f.Index = (f.Z*m.layout.Size.H+f.Y)*m.layout.Size.W + f.X
 		return nil
 	}
 
@@ -293,6 +292,7 @@ func (l *checkedLaunch) countNaNs(f *kernelcheck.Finding, hit instrument.Hit, hi
 	f.Pixel = left.Pixel
 	f.X = left.X
 	f.Y = left.Y
+	f.Z = left.Z
 	f.Message += "; it " + left.Message
 	return err
 }

@@ -123,8 +123,7 @@ func (l *checkedLaunch) run(kernel cl.Kernel, table *instrument.Table, focus *in
 }
 
 func (l *checkedLaunch) prepareScratch(report instrument.Report) error {
-	size := launchSize(l.step)
-	if err := l.scratch.report.zeroed(l.context, len(report.Bytes)+instrument.MarkBytes(size[0]*size[1])); err != nil {
+	if err := l.scratch.report.zeroed(l.context, len(report.Bytes)+instrument.MarkBytes(l.step.Global.Items())); err != nil {
 		return err
 	}
 	if err := l.scratch.cells.zeroed(l.context, l.shadow.cells*instrument.CellBytes); err != nil {

@@ -34,7 +34,7 @@ type shadowLayout struct {
 }
 
 // launchBatch is a part of a launch.
-type launchBatch struct{ offset, global [2]int }
+type launchBatch struct{ offset, global [3]int }
 
 // firstGranules guesses that each output and all local memory is used element by element.
 func firstGranules(table *instrument.Table, step *plan.Step) granuleSizes {
@@ -153,21 +153,28 @@ func layOutLocal(table *instrument.Table, report instrument.Report, g granuleSiz
 	return cells
 }
 
-// launchSize returns a step's global size, with a height of 1 if it has one dimension.
-func launchSize(step *plan.Step) [2]int { return [2]int{step.Global[0], max(step.Global[1], 1)} }
+// launchSize returns a step's global size, with 1 for each dimension that it lacks.
+func launchSize(step *plan.Step) [3]int { return step.Global.Sides() }
 
 // splitLaunch splits a launch into batches of at most maxGroups work-groups. It also returns the size of the largest batch.
 func splitLaunch(step *plan.Step, maxGroups int) (batches []launchBatch, groups int) {
 	global := launchSize(step)
-	local := [2]int{max(step.Local[0], 1), max(step.Local[1], 1)}
-	columns := min(global[0]/local[0], maxGroups)
-	rows := min(global[1]/local[1], maxGroups/columns)
-	width := columns * local[0]
-	height := rows * local[1]
-	for y := 0; y < global[1]; y += height {
-		for x := 0; x < global[0]; x += width {
-			batches = append(batches, launchBatch{offset: [2]int{x, y}, global: [2]int{min(width, global[0]-x), min(height, global[1]-y)}})
+	var size [3]int
+	groups = 1
+	for i, side := range step.Local.Sides() {
+		side = max(side, 1)
+		count := min(global[i]/side, maxGroups/groups)
+		size[i] = count * side
+		groups *= count
+	}
+
+	for z := 0; z < global[2]; z += size[2] {
+		for y := 0; y < global[1]; y += size[1] {
+			for x := 0; x < global[0]; x += size[0] {
+				part := [3]int{min(size[0], global[0]-x), min(size[1], global[1]-y), min(size[2], global[2]-z)}
+				batches = append(batches, launchBatch{offset: [3]int{x, y, z}, global: part})
+			}
 		}
 	}
-	return batches, columns * rows
+	return batches, groups
 }

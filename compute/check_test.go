@@ -49,7 +49,7 @@ func newBench(t *testing.T, c *Context, src *source.Source) *bench {
 
 // addStep adds a launch. contents returns what an argument starts with; for local memory only its length counts.
 func (b *bench) addStep(k signature.Kernel, global, local int, contents func(param int) []byte) {
-	step := plan.Step{Task: len(b.steps), Kernel: k.Name, Place: k.Place, Dims: 1, Global: [2]int{global, 1}, Local: [2]int{local, 1}}
+	step := plan.Step{Task: len(b.steps), Kernel: k.Name, Place: k.Place, Dims: 1, Global: plan.Extent{global, 1}, Local: plan.Extent{local, 1}}
 	for i, param := range k.Params {
 		data := contents(i)
 		arg := plan.Arg{Source: plan.FromResource, Index: len(b.memory), Type: param.Type, Name: param.Name, IsList: param.Type.Space == "constant"}

@@ -45,6 +45,8 @@ func NewContext(d cl.Device, gl cl.GLContext, profiling bool) (*Context, error) 
 		GPU:           d.GPU,
 		Formats:       workingFormats(d, pixelFormats(c.CL)),
 		MaxImage:      d.MaxImage,
+		MaxVolume:     d.MaxVolume,
+		WritesVolumes: d.HasExtension("cl_khr_3d_image_writes"),
 		MaxBytes:      d.MaxBytes,
 		Memory:        d.Memory,
 		MaxItems:      d.MaxItems,

@@ -13,7 +13,7 @@ import (
 
 // Converter returns the source of the kernel for one conversion.
 func Converter(c plan.Conversion) *source.Source {
-	text := kernels.Converter + c.Text()
+	text := c.Macros() + kernels.Converter + c.Text()
 	if c.Color == plan.Recolored {
 		text = colorspace.ShaderSource + text
 	}

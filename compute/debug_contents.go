@@ -18,8 +18,8 @@ func (d *Debugger) contents(s *snapshot, index int) (*kerneldebug.PixelValues, e
 	arg := &s.step.Args[index]
 	memory := s.before[arg.Index]
 	switch {
-	case memory == nil:
-		return nil, fmt.Errorf("%s is a 3D table, which cannot be shown", arg.Name)
+	case memory.layout.Size.IsVolume():
+		return nil, fmt.Errorf("%s has three dimensions, and only pictures and buffers can be shown", arg.Name)
 	case arg.Written() && !s.ended:
 		return nil, fmt.Errorf("%s has no contents, because the launch of %s has not ended", arg.Name, s.step.Kernel)
 	case arg.Written():

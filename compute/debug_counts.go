@@ -13,9 +13,9 @@ import (
 // reserveGroupCounts lays out the counts of the work-groups. Where the driver chooses the groups, those of a GPU are assumed.
 func (l *probeLaunch) reserveGroupCounts() {
 	step := &l.snapshot.step
-	group := [2]int{step.Local[0], max(step.Local[1], 1)}
+	group := step.Local.Sides()
 	if group[0] == 0 {
-		group = map[int][2]int{1: groups1D[0], 2: groups2D[0]}[step.Dims]
+		group = map[int][3]int{1: groups1D[0], 2: groups2D[0]}[step.Dims]
 	}
 	l.header.GroupWidth = uint32(group[0])
 	l.header.GroupHeight = uint32(group[1])

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/instrument"
 )
 
@@ -33,7 +34,7 @@ type debugLaunch struct {
 	words, zeroedWords int
 	// part is the part of the launch that runs, in work-groups of local.
 	part  launchBatch
-	local [2]int
+	local plan.Extent
 
 	// These are the results of the last run.
 	outcome instrument.DebugHeader
@@ -42,6 +43,10 @@ type debugLaunch struct {
 
 // newLaunch returns the whole launch of a snapshot, with a buffer that has only a header so far.
 func (d *Debugger) newLaunch(s *snapshot, b *debugBuild) (*debugLaunch, error) {
+	if s.step.Dims == 3 || s.step.Domain.IsVolume() {
+		return nil, fmt.Errorf("%s: %s makes a volume or has a 3D launch, and the debugger follows only kernels that make pictures or geometry; "+
+			"--check and printf work", s.step.Place, s.step.Kernel)
+	}
 	size := launchSize(&s.step)
 	l := &debugLaunch{Debugger: d, snapshot: s, built: b, part: launchBatch{global: size}, local: s.step.Local}
 	l.header = instrument.DebugHeader{Width: uint32(size[0]), Height: uint32(size[1]), Output: math.MaxUint32, PixelBytes: 1}
@@ -50,12 +55,12 @@ func (d *Debugger) newLaunch(s *snapshot, b *debugBuild) (*debugLaunch, error) {
 	if size[0]*size[1] >= math.MaxUint32 {
 		return nil, fmt.Errorf("%s: the launch of %s is past the debugger's limit of 2^32 work-items", s.step.Place, s.step.Kernel)
 	}
-	if l.local[0]*max(l.local[1], 1) > b.maxGroup {
+	if l.local.Items() > b.maxGroup {
 		if s.needsGroup() {
 			const message = "%s: in the debugger, the work-groups of %s may have only %d work-items, so give a smaller --local"
 			return nil, fmt.Errorf(message, s.step.Place, s.step.Kernel, b.maxGroup)
 		}
-		l.local = [2]int{}
+		l.local = plan.Extent{}
 	}
 	return l, nil
 }

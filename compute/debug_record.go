@@ -121,7 +121,7 @@ func (s *snapshot) pictures() map[int]replay.PictureLayout {
 			continue
 		}
 		layout := s.layoutOf(&s.step.Args[i])
-		if layout.Format != (pixel.Format{}) && layout.Storage != plan.Cube {
+		if layout.Format != (pixel.Format{}) && !layout.Size.IsVolume() {
 			pictures[i] = replay.PictureLayout{Size: layout.Size, Border: layout.Border, PixelBytes: layout.Stride()}
 		}
 	}

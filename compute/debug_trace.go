@@ -153,11 +153,11 @@ func (d *Debugger) runTraced(s *snapshot, b *debugBuild, item, pixelIndex, round
 	l.header.TracedY = uint32(id[1])
 
 	if !s.needsGroup() {
-		l.local = [2]int{1, 1}
+		l.local = plan.Extent{1, 1}
 	}
 	if l.local[0] > 0 { // Otherwise the driver chooses the groups, and would choose others for a part of the launch.
-		group := [2]int{l.local[0], max(l.local[1], 1)}
-		l.part = launchBatch{offset: [2]int{id[0] / group[0] * group[0], id[1] / group[1] * group[1]}, global: group}
+		group := l.local.Sides()
+		l.part = launchBatch{offset: [3]int{id[0] / group[0] * group[0], id[1] / group[1] * group[1]}, global: group}
 	}
 	if roundLimit > 0 {
 		return l, l.run(uint32(roundLimit), uint32(roundLimit/roundsPerGroupRound))

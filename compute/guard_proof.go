@@ -70,7 +70,7 @@ func (r *Runner) isProven(i int, table *instrument.Table, lowered bool, values *
 	kernel := table.Kernels[step.Kernel]
 	p.launches++
 	// A driver may choose other work-groups for another build.
-	groupsMayChange := step.Local == [2]int{} && r.programs[step.Node].signatureOf(step.Kernel).DependsOnWorkGroup
+	groupsMayChange := step.Local == plan.Extent{} && r.programs[step.Node].signatureOf(step.Kernel).DependsOnWorkGroup
 	isLight := r.programs[step.Node].Source.Guards == source.LightGuards
 	if isLight || !kernel.HasRepeatable || groupsMayChange || p.refused || !r.wantsLightBuild(i) {
 		return false

@@ -53,7 +53,7 @@ func (r *Runner) setArgs(kernel cl.Kernel, lowered bool, step *plan.Step, memory
 			var mem cl.Mem
 			m := memory[arg.Index]
 			mem, err = m.Handle()
-			if err == nil && lowered && m.layout.Storage == plan.Image {
+			if err == nil && lowered && isLowerable(m.layout) {
 				err = kernel.SetBytes(n, encodeLoweredImage(r.value, m))
 			} else if err == nil {
 				err = kernel.SetMem(n, mem)
@@ -110,8 +110,8 @@ func explainLaunch(step *plan.Step, err error) error {
 	)
 	e, ok := errors.AsType[*cl.Error](err)
 	if ok && (e.Code == invalidGroupSize || e.Code == invalidItemSize || e.Code == invalidGlobalSize) {
-		return fmt.Errorf("the driver refuses %dx%d work-items in groups of %dx%d, though they are within its stated limits; try a smaller --local or --global: %w",
-			step.Global[0], step.Global[1], step.Local[0], step.Local[1], err)
+		return fmt.Errorf("the driver refuses %v work-items in groups of %v, though they are within its stated limits; try a smaller --local or --global: %w",
+			step.Global, step.Local, err)
 	}
 	return err
 }

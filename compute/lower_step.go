@@ -73,6 +73,9 @@ func encodeLoweredImage(into []byte, m *Memory) []byte {
 	return into
 }
 
+// isLowerable reports whether a layout is a 2D image, which a lowered kernel takes as plain memory.
+func isLowerable(l plan.Layout) bool { return l.Storage == plan.Image && !l.Size.IsVolume() }
+
 // variantFor returns the variant that a step's 2D images need, and the number of pixels in the largest of those images.
 // The number is zero if the step has no such images, or if one of them cannot be lowered.
 func variantFor(step *plan.Step, p *Program, memory []*Memory) (v variant, pixels int) {
@@ -87,6 +90,12 @@ func variantFor(step *plan.Step, p *Program, memory []*Memory) (v variant, pixel
 			continue
 		}
 		m := memory[arg.Index]
+		if !isLowerable(m.layout) {
+			if arg.Written() || m.layout.UsedChannels > 0 { // A lowered program neither writes a 3D image nor knows its border.
+				return v, 0
+			}
+			continue
+		}
 		if m.hostMemory() == nil || m.layout.Format.Channels != 4 {
 			return v, 0
 		}

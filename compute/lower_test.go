@@ -120,7 +120,7 @@ func (w loweringTester) checkSameResult(t fataler, wantLowered bool, step plan.S
 }
 
 func row(kernel string, n int) plan.Step {
-	return plan.Step{Kernel: kernel, Dims: 1, Global: [2]int{n, 1}, Local: [2]int{1, 1}}
+	return plan.Step{Kernel: kernel, Dims: 1, Global: plan.Extent{n, 1}, Local: plan.Extent{1, 1}}
 }
 
 func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
@@ -157,7 +157,7 @@ func TestWhatCanBeLoweredAndWhatCannot(t *testing.T) {
 			size := pixel.Size{W: 64, H: 40}
 			a := imageOf(size, pixel.UNorm8)
 			b := imageOf(size, pixel.Half)
-			got := newLoweringTester(t, c.text).checkSameResult(t, c.lowered, plan.Step{Kernel: "k", Dims: 2, Global: [2]int{size.W, size.H}, Local: [2]int{8, 8}},
+			got := newLoweringTester(t, c.text).checkSameResult(t, c.lowered, plan.Step{Kernel: "k", Dims: 2, Global: plan.Extent{size.W, size.H}, Local: plan.Extent{8, 8}},
 				writing(imageOf(size, pixel.Float)), reading(a, noise(a, 1)), reading(b, noise(b, 2)))
 			if slices.Max(got) == 0 {
 				t.Error("it wrote nothing")

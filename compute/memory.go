@@ -27,8 +27,6 @@ func Adopt(mem cl.Mem, layout plan.Layout, token *ownership.Token) *Memory {
 // Allocate makes an image or a buffer with undefined contents. On a CPU it has guard pages.
 func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, err error) {
 	switch {
-	case layout.Storage == plan.Cube:
-		mem, err = c.CL.NewImage(cl.Size{W: layout.Size.W, H: layout.Size.W, D: layout.Size.W}, ImageFormat(layout.Format), access)
 	case layout.Storage == plan.Image && c.Device.CPU:
 		mem, err = c.CL.NewGuardedImage(layout.Size, ImageFormat(layout.Format), layout.Bytes(), access)
 	case layout.Storage == plan.Image:
@@ -49,7 +47,7 @@ func (c *Context) Allocate(layout plan.Layout, access cl.Access) (mem cl.Mem, er
 func (c *Context) allocateLike(m *Memory, l plan.Layout) (*Memory, error) {
 	if l.Storage == plan.Image {
 		if native := m.mem.Describe().Format; native != ImageFormat(l.Format) {
-			mem, err := c.CL.NewShaped(cl.Shape{Type: cl.MemImage2D, Format: native, Size: [3]int{l.Size.W, l.Size.H, 1}})
+			mem, err := c.CL.NewShaped(cl.ShapeOf(l.Size, native))
 			return Adopt(mem, l, nil), err
 		}
 	}
@@ -105,8 +103,6 @@ func (c *Context) Write(m *Memory, data []byte) error {
 	switch {
 	case err != nil:
 		return err
-	case m.layout.Storage == plan.Cube:
-		return c.Queue.WriteImage(mem, cl.Size{W: m.layout.Size.W, H: m.layout.Size.W, D: m.layout.Size.W}, data)
 	case m.layout.Storage == plan.Image:
 		return c.Queue.WriteImage(mem, m.layout.Size, data)
 	}

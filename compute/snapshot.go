@@ -21,8 +21,6 @@ type snapshot struct {
 	// These hold memory by resource. before has every argument. after and work have the arguments that the kernel writes: as the
 	// real launch has left them, and for the debugger's launches to write.
 	before, after, work memoryCopies
-	// tables holds the 3D tables, which belong to the plan. They never change, so they are not copied.
-	tables map[int]*Memory
 	// ended means that the real launch has run too, so it is known to have no endless loop.
 	ended bool
 }
@@ -122,7 +120,7 @@ func (r *Runner) takeSnapshot(i int, memory []*Memory, values *plan.Values) (*sn
 	d := r.Debugger
 	s := d.snapshots[id]
 	if s == nil {
-		s = &snapshot{before: memoryCopies{}, after: memoryCopies{}, work: memoryCopies{}, tables: map[int]*Memory{}}
+		s = &snapshot{before: memoryCopies{}, after: memoryCopies{}, work: memoryCopies{}}
 		d.snapshots[id] = s
 	}
 
@@ -137,15 +135,10 @@ func (r *Runner) takeSnapshot(i int, memory []*Memory, values *plan.Values) (*sn
 	}
 
 	for _, arg := range s.step.Args {
-		var err error
-		switch {
-		case arg.Source != plan.FromResource:
-		case memory[arg.Index].layout.Storage == plan.Cube:
-			s.tables[arg.Index] = memory[arg.Index]
-		default:
-			err = s.before.take(r.context, arg.Index, memory[arg.Index])
+		if arg.Source != plan.FromResource {
+			continue
 		}
-		if err != nil {
+		if err := s.before.take(r.context, arg.Index, memory[arg.Index]); err != nil {
 			s.close()
 			delete(d.snapshots, id)
 			return nil, err
@@ -161,7 +154,7 @@ func (s *snapshot) freshMemory(c *Context) (memory []*Memory, err error) {
 			continue
 		}
 		memory = append(memory, make([]*Memory, max(arg.Index+1-len(memory), 0))...)
-		memory[arg.Index] = cmp.Or(s.before[arg.Index], s.tables[arg.Index])
+		memory[arg.Index] = s.before[arg.Index]
 		switch {
 		case arg.Type.Access == "write_only": // Nothing can read what it holds.
 			err = cmp.Or(err, s.work.allocate(c, arg.Index, memory[arg.Index]))
@@ -174,5 +167,5 @@ func (s *snapshot) freshMemory(c *Context) (memory []*Memory, err error) {
 
 // layoutOf returns the layout of a memory argument.
 func (s *snapshot) layoutOf(arg *plan.Arg) plan.Layout {
-	return cmp.Or(s.before[arg.Index], s.tables[arg.Index]).layout
+	return s.before[arg.Index].layout
 }

@@ -1,11 +1,15 @@
 package compute
 
-import "time"
+import (
+	"time"
+
+	"example.com/kernelscope/internal/graph/plan"
+)
 
 // Span says when and how a step ran.
 type Span struct {
 	Step            int
-	Local           [2]int // the work-group size; zero if the driver chose it
+	Local           plan.Extent // the work-group size; zero if the driver chose it
 	Lowered         bool
 	Start, Duration time.Duration // on the device's clock
 	Began           time.Duration // Start on the clock of trace.Now; the two clocks are matched at the moment of queuing

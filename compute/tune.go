@@ -29,23 +29,26 @@ const (
 
 // The work-group sizes to try. The likeliest come first, because a slow kernel has time to try only a few.
 var (
-	groups1D = [][2]int{{256, 1}, {128, 1}, {64, 1}, {512, 1}, {32, 1}, {1024, 1}}
-	groups2D = [][2]int{
+	groups1D = []plan.Extent{{256, 1}, {128, 1}, {64, 1}, {512, 1}, {32, 1}, {1024, 1}}
+	groups2D = []plan.Extent{
 		{32, 8}, {16, 8}, {8, 16}, {32, 4}, {16, 16}, {8, 8}, {4, 32}, {64, 4}, {8, 32}, {32, 2}, {4, 16}, {16, 4}, {2, 32}, {64, 2}, {128, 1}, {2, 64}, {4, 64}, {32, 16},
 	}
+	groups3D = []plan.Extent{{32, 8}, {8, 8, 4}, {16, 4, 4}, {32, 4, 2}, {8, 4, 4}, {16, 8}, {16, 8, 2}, {4, 4, 8}, {64, 2, 2}}
 )
 
 // PoCL compiles a kernel again for each work-group size, so only a few sizes are worth trying on a CPU.
 var (
-	cpuGroups1D = [][2]int{{64, 1}, {256, 1}, {1024, 1}}
-	cpuGroups2D = [][2]int{{256, 1}, {64, 4}, {16, 16}, {8, 8}}
+	cpuGroups1D = []plan.Extent{{64, 1}, {256, 1}, {1024, 1}}
+	cpuGroups2D = []plan.Extent{{256, 1}, {64, 4}, {16, 16}, {8, 8}}
 )
 
 // WorkGroupsToTry lists the work-group sizes that may suit a launch with that many dimensions on a device.
-func WorkGroupsToTry(device cl.Device, dims int) [][2]int {
+func WorkGroupsToTry(device cl.Device, dims int) []plan.Extent {
 	switch {
 	case device.GPU && dims == 1:
 		return groups1D
+	case device.GPU && dims == 3:
+		return groups3D
 	case device.GPU:
 		return groups2D
 	case dims == 1:
@@ -58,8 +61,8 @@ func WorkGroupsToTry(device cl.Device, dims int) [][2]int {
 type tuner struct {
 	lock   sync.Mutex
 	queue  cl.Queue
-	chosen map[string][2]int // by tuningKey
-	trials int               // the number of trial launches so far
+	chosen map[string]plan.Extent // by tuningKey
+	trials int                    // the number of trial launches so far
 }
 
 func (t *tuner) close() { t.queue.Close() }
@@ -70,7 +73,7 @@ func candidates(step plan.Step, device cl.Device) []plan.Step {
 	steps := []plan.Step{step}
 	for _, group := range WorkGroupsToTry(device, step.Dims) {
 		s, ok := step.InGroups(group)
-		if ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] {
+		if ok && group != step.Local && group[0] <= device.MaxItems[0] && group[1] <= device.MaxItems[1] && group[2] <= device.MaxItems[2] {
 			steps = append(steps, s)
 		}
 	}
@@ -80,8 +83,7 @@ func candidates(step plan.Step, device cl.Device) []plan.Step {
 // tuningKey identifies a kernel, a device and a class of launches. Launches are in the same class if their sizes lie
 // between the same two powers of two, and they have the same formats and the same candidates.
 func (r *Runner) tuningKey(step *plan.Step, shapes []plan.Step, memory []*Memory) string {
-	items := step.Tuning.Items
-	class := fmt.Sprint(bits.Len(uint(items[0] * items[1])))
+	class := fmt.Sprint(bits.Len(uint(step.Tuning.Items.Items())))
 	for _, s := range shapes {
 		class += fmt.Sprint(s.Local)
 	}
@@ -101,7 +103,7 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 		return nil
 	}
 	r.tuned[i] = true
-	if items := step.Tuning.Items; items[0]*items[1] < MinItemsToTune || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
+	if step.Tuning.Items.Items() < MinItemsToTune || step.Every != 0 || os.Getenv(tuningVariable) == "off" {
 		return nil
 	}
 
@@ -111,7 +113,7 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 	defer t.lock.Unlock()
 	group, known := t.chosen[key]
 	if !known {
-		group, known = diskcache.Get[[2]int](tuningCache, key)
+		group, known = diskcache.Get[plan.Extent](tuningCache, key)
 	}
 	if !known && len(shapes) > 1 {
 		times, err := r.timeShapes(i, shapes, memory, values)
@@ -123,7 +125,7 @@ func (r *Runner) tune(i int, memory []*Memory, values *plan.Values) error {
 	}
 
 	if t.chosen == nil {
-		t.chosen = map[string][2]int{}
+		t.chosen = map[string]plan.Extent{}
 	}
 	if at := slices.IndexFunc(shapes, func(s plan.Step) bool { return s.Local == group }); at >= 0 {
 		t.chosen[key] = group

@@ -32,7 +32,7 @@ func countTwice(t *testing.T, items int) (trials int) {
 	testkit.Must(t, c.Write(state, bytes))
 
 	r, err := c.NewRunner([]plan.Step{{
-		Kernel: "count", Dims: 1, Global: [2]int{items, 1}, Tuning: plan.Tuning{Items: [2]int{items, 1}},
+		Kernel: "count", Dims: 1, Global: plan.Extent{items, 1}, Tuning: plan.Tuning{Items: plan.Extent{items, 1}},
 		Args: []plan.Arg{{Type: signature.Type{Base: "uint", Width: 1, Pointer: true, Space: "global"}}},
 	}}, func(int) (*Program, error) { return program, nil })
 	testkit.Must(t, err)

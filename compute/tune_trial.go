@@ -87,7 +87,7 @@ func (r *Runner) timeLaunch(kernel cl.Kernel, step *plan.Step, memory, scratch [
 	defer done.Close()
 	r.Status.SetClockRunning(true)
 	c.tuner.trials++
-	if refused := c.tuner.queue.Launch(kernel, step.Dims, step.Global, step.Local, &done); refused != nil {
+	if refused := c.tuner.queue.LaunchAt(kernel, step.Dims, [3]int{}, step.Global, step.Local, &done); refused != nil {
 		return 0, nil //nolint:nilerr // if it is the planned shape, the real launch will say so
 	}
 	if err := c.tuner.queue.Finish(); err != nil {

@@ -19,26 +19,37 @@ type heldObjects struct {
 }
 
 func (h *heldObjects) set(objects []*Object) {
-	h.objects = append(h.objects[:0], objects...)
+	h.objects = h.objects[:0]
 	h.mems = h.mems[:0]
 	h.buffers = h.buffers[:0]
 	h.textures = h.textures[:0]
 	for _, o := range objects {
-		h.mems = append(h.mems, o.mem)
-		if o.Texture != nil {
-			h.textures = append(h.textures, o.Texture.Name())
-		} else {
-			h.buffers = append(h.buffers, o.Buffer.Name())
-		}
+		h.add(o)
+	}
+}
+
+func (h *heldObjects) add(o *Object) {
+	h.objects = append(h.objects, o)
+	h.mems = append(h.mems, o.mem)
+	if o.Texture != nil {
+		h.textures = append(h.textures, o.Texture.Name())
+	} else {
+		h.buffers = append(h.buffers, o.Buffer.Name())
 	}
 }
 
 // Bridge is an OpenCL context joined to a GL context by one route.
 type Bridge struct {
-	CL        *compute.Context
-	info      Info
-	route     route
-	held      heldObjects
+	CL    *compute.Context
+	info  Info
+	route route
+	held  heldObjects
+
+	// volumeCopier copies the 3D textures of a route that cannot share them, and is nil otherwise. With it, routed and copied
+	// are the two parts of held.
+	volumeCopier   *copyRoute
+	routed, copied heldObjects
+
 	handovers int
 }
 
@@ -92,7 +103,7 @@ func (b *Bridge) Acquire(objects []*Object) error {
 
 	b.held.set(objects)
 	b.held.copyFromOriginals()
-	if err := b.route.acquire(&b.held); err != nil {
+	if err := b.acquireHeld(); err != nil {
 		b.held.set(nil)
 		return fmt.Errorf("cannot acquire on the %s route: %w", b.info.Route, err)
 	}
@@ -111,7 +122,7 @@ func (b *Bridge) Release() error {
 	if len(b.held.objects) == 0 {
 		return fmt.Errorf("nothing to release: %w", ownership.ErrNotAcquired)
 	}
-	err := b.route.release(&b.held)
+	err := b.releaseHeld()
 	if err == nil {
 		b.held.copyToOriginals()
 	}
@@ -146,6 +157,9 @@ func (b *Bridge) Close() {
 	if b.route != nil {
 		_ = b.Drain()
 		b.route.close()
+		if b.volumeCopier != nil {
+			b.volumeCopier.close()
+		}
 		b.route = nil
 		b.CL.Close()
 	}

@@ -123,6 +123,8 @@ func (x *externalRoute) create(o *Object) (err error) {
 	return vulkan.ExportTo(memory.Export, func(fd int) (err error) {
 		size := o.layout.Size
 		switch {
+		case imported.Linear && size.IsVolume():
+			err = errors.New("the device takes imported images to be linear, which is supported only in 2D")
 		case imported.Linear:
 			shape := cl.Shape{Type: cl.MemImage2D, Format: compute.ImageFormat(o.layout.Format), Size: [3]int{size.W, size.H, 1}, RowPitch: memory.RowPitch()}
 			o.mem, err = x.imports.ImportShaped(x.context.CL, fd, shape)

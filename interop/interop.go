@@ -89,7 +89,9 @@ type Info struct {
 	GL       string   `json:"gl"`
 	Binding  string   `json:"binding"`
 	Reasons  []string `json:"reasons"`
-	Direct   bool     `json:"direct"` // frames that GL does not use may bypass its textures; see Bridge.UseHostMemory
+	// Volumes is the route that 3D textures take. It is empty until there has been one.
+	Volumes Route `json:"volumes"`
+	Direct  bool  `json:"direct"` // frames that GL does not use may bypass its textures; see Bridge.UseHostMemory
 }
 
 // Label returns the route's name and a few words on how it works.
@@ -99,6 +101,9 @@ func (i Info) Label() string {
 		return fmt.Sprintf("%s (EMULATED by copying, sync %s)", i.Route, i.Sync)
 	case i.Route == Copy:
 		return fmt.Sprintf("%s (through host memory)", i.Route)
+	}
+	if i.Volumes == Copy {
+		return fmt.Sprintf("%s (zero-copy but for volumes, sync %s)", i.Route, i.Sync)
 	}
 	return fmt.Sprintf("%s (zero-copy, sync %s)", i.Route, i.Sync)
 }

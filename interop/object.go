@@ -26,6 +26,7 @@ type Object struct {
 	freeBacking func()          // frees what the external route has allocated
 	original    *Object         // the borrowed GL half that this object mirrors, on a route that cannot share that half itself
 
+	copied    bool           // it is a 3D texture that the bridge's route cannot share, so it is copied
 	inPlace   bool           // mem lives in the staging memory itself
 	hostImage cl.Mem         // an image over the caller's pixels, which replaces mem; see UseHostMemory
 	pinner    runtime.Pinner // pins those pixels
@@ -33,7 +34,11 @@ type Object struct {
 
 // NewObject makes an object that GL owns, with undefined contents. Kernels may write it only if writes is set.
 func (b *Bridge) NewObject(name string, layout plan.Layout, writes bool) (*Object, error) {
-	return b.createHalves(&Object{layout: layout, token: ownership.Token{Name: name}}, writes)
+	o := &Object{layout: layout, token: ownership.Token{Name: name}}
+	if layout.Storage == plan.Image && layout.Size.IsVolume() {
+		o.copied = b.volumeRoute() != b.info.Route
+	}
+	return b.createHalves(o, writes)
 }
 
 // createHalves has the route give the object the halves that it lacks. It closes the object on failure.
@@ -42,7 +47,11 @@ func (b *Bridge) createHalves(o *Object, writes bool) (*Object, error) {
 	if writes {
 		o.access = cl.ReadWrite
 	}
-	err := b.route.create(o)
+	route := b.route
+	if o.copied {
+		route = b.volumeCopier
+	}
+	err := route.create(o)
 	o.Memory = compute.Adopt(o.mem, o.layout, &o.token)
 	if err != nil {
 		o.Close()
@@ -50,6 +59,9 @@ func (b *Bridge) createHalves(o *Object, writes bool) (*Object, error) {
 	}
 	return o, nil
 }
+
+// Copied reports whether the object goes through host memory although the bridge's route is another.
+func (o *Object) Copied() bool { return o.copied }
 
 // createInGL makes the GL half with storage of its own, unless one has been borrowed.
 func (o *Object) createInGL() (err error) {

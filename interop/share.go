@@ -68,7 +68,7 @@ func (s *shareRoute) create(o *Object) (err error) {
 	}
 	render.Finish() // the storage must exist before OpenCL looks for it
 	if o.Texture != nil {
-		o.mem, err = s.context.CL.FromGLTexture(o.Texture.Name(), o.access)
+		o.mem, err = s.context.CL.FromGLLevel(o.Texture.Name(), o.Texture.Target(), 0, o.access)
 	} else {
 		o.mem, err = s.context.CL.FromGLBuffer(o.Buffer.Name(), o.access)
 	}

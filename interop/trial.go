@@ -71,7 +71,7 @@ func (b *Bridge) checkRoundTrip() error {
 		return err
 	}
 	defer program.Close()
-	step := plan.Step{Kernel: "trial", Args: []plan.Arg{{Index: 0}, {Index: 1}, {Index: 2}}, Dims: 2, Global: [2]int{trialSize.W, trialSize.H}}
+	step := plan.Step{Kernel: "trial", Args: []plan.Arg{{Index: 0}, {Index: 1}, {Index: 2}}, Dims: 2, Global: plan.Extent{trialSize.W, trialSize.H}}
 	trip.runner, err = b.CL.NewRunner([]plan.Step{step}, func(int) (*compute.Program, error) { return program, nil })
 	if err != nil {
 		return err

@@ -108,7 +108,7 @@ func (t *Texture) CopyFrom(from *Texture) {
 	w := int32(t.size.W)
 	h := int32(t.size.H)
 	if !t.unsized && !from.unsized {
-		gl.CopyImageSubData(from.name, gl.TEXTURE_2D, 0, 0, 0, 0, t.name, gl.TEXTURE_2D, 0, 0, 0, 0, w, h, 1)
+		gl.CopyImageSubData(from.name, from.Target(), 0, 0, 0, 0, t.name, t.Target(), 0, 0, 0, 0, w, h, int32(t.size.Slices()))
 		return
 	}
 

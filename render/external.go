@@ -99,7 +99,7 @@ func ImportMemory(fd, bytes int, dedicated bool) (*Memory, error) {
 
 // NewTexture makes a texture on memory that holds an image.
 func (m *Memory) NewTexture(size pixel.Size, format pixel.Format, token *ownership.Token) (*Texture, error) {
-	t, err := newTexture(size, format, token, func(name, internal uint32) { m.Store(name, internal, 2, [3]int{size.W, size.H}) })
+	t, err := newTexture(size, format, token, func(name, internal uint32) { m.Store(name, internal, size.Dims(), [3]int{size.W, size.H, size.D}) })
 	if err == nil {
 		t.imported = true
 	}

@@ -14,6 +14,7 @@ type Painter struct {
 	rasterised, computed      picturePrograms // draw a picture with a fragment shader, and with a compute shader
 	points, mesh, glow        program
 	stats, convertColors      program
+	volumeView                program
 	looks                     map[lookFeatures]*program
 	hasCompute                bool   // GL has compute shaders
 	isSoftware                bool   // GL runs on the CPU
@@ -47,6 +48,7 @@ func NewPainter() *Painter {
 		glow:          program{files: []string{"fullscreen.vert", "glow.frag"}},
 		stats:         program{files: []string{"stats.comp values.glsl"}},
 		convertColors: program{files: []string{"fullscreen.vert", "color.frag values.glsl"}, macros: colorspace.ShaderSource},
+		volumeView:    program{files: []string{"fullscreen.vert", "volume.frag"}},
 		looks:         map[lookFeatures]*program{},
 		trials:        map[lookFeatures]drawMethodTrial{},
 		hasCompute:    10*getInteger(gl.MAJOR_VERSION)+getInteger(gl.MINOR_VERSION) >= 43,
@@ -70,7 +72,7 @@ func (p *Painter) Close() {
 	gl.UseProgram(0)
 	for _, each := range []*program{
 		&p.rasterised.enlarge, &p.rasterised.shrink, &p.computed.enlarge, &p.computed.shrink,
-		&p.points, &p.mesh, &p.glow, &p.stats, &p.convertColors,
+		&p.points, &p.mesh, &p.glow, &p.stats, &p.convertColors, &p.volumeView,
 	} {
 		each.close()
 	}

@@ -11,7 +11,7 @@ import (
 	"example.com/kernelscope/internal/sys/ownership"
 )
 
-// Texture is a 2D RGBA texture. It has one level, and storage that never moves, as sharing requires.
+// Texture is an RGBA texture, which is 3D if its size has a depth. It has one level, and storage that never moves, as sharing requires.
 type Texture struct {
 	name, framebuffer uint32
 	size              pixel.Size
@@ -43,18 +43,33 @@ func formatOf(internal uint32) (pixel.Format, bool) {
 // texture that is not shared.
 func NewTexture(size pixel.Size, format pixel.Format, token *ownership.Token) (*Texture, error) {
 	return newTexture(size, format, token, func(name, internal uint32) {
-		gl.TextureStorage2D(name, 1, internal, int32(size.W), int32(size.H))
+		if size.IsVolume() {
+			gl.TextureStorage3D(name, 1, internal, int32(size.W), int32(size.H), int32(size.D))
+		} else {
+			gl.TextureStorage2D(name, 1, internal, int32(size.W), int32(size.H))
+		}
 	})
+}
+
+// checkTextureSize refuses a size that is past GL's limit.
+func checkTextureSize(size pixel.Size) error {
+	if limit := getInteger(gl.MAX_3D_TEXTURE_SIZE); size.IsVolume() && max(size.W, size.H, size.D) > limit {
+		return fmt.Errorf("a volume of %v is past GL's limit of %d voxels a side; crop it, or use a smaller --size", size, limit)
+	}
+	if limit := getInteger(gl.MAX_TEXTURE_SIZE); size.W > limit || size.H > limit {
+		return fmt.Errorf("a picture of %v is past GL's limit of %d pixels a side; use a smaller one", size, limit)
+	}
+	return nil
 }
 
 // newTexture makes a texture, and calls store to give it storage.
 func newTexture(size pixel.Size, format pixel.Format, token *ownership.Token, store func(name, internal uint32)) (*Texture, error) {
-	if limit := getInteger(gl.MAX_TEXTURE_SIZE); size.W > limit || size.H > limit {
-		return nil, fmt.Errorf("a picture of %v is past GL's limit of %d pixels a side; use a smaller one", size, limit)
+	if err := checkTextureSize(size); err != nil {
+		return nil, err
 	}
 
 	t := &Texture{size: size, format: format, token: token}
-	gl.CreateTextures(gl.TEXTURE_2D, 1, &t.name)
+	gl.CreateTextures(t.Target(), 1, &t.name)
 	store(t.name, glFormats[format].internal)
 	gl.TextureParameteri(t.name, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
 	gl.TextureParameteri(t.name, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
@@ -69,6 +84,14 @@ func newTexture(size pixel.Size, format pixel.Format, token *ownership.Token, st
 
 // Name returns GL's name for the texture.
 func (t *Texture) Name() uint32 { return t.name }
+
+// Target returns GL_TEXTURE_2D or GL_TEXTURE_3D.
+func (t *Texture) Target() uint32 {
+	if t.size.IsVolume() {
+		return gl.TEXTURE_3D
+	}
+	return gl.TEXTURE_2D
+}
 
 // Size returns the texture's size.
 func (t *Texture) Size() pixel.Size { return t.size }
@@ -144,15 +167,19 @@ func (t *Texture) Copy() (*Texture, error) {
 
 // unpack copies pixels into the texture. A nil pointer means the start of the bound pixel buffer.
 func (t *Texture) unpack(f pixel.Format, from unsafe.Pointer) {
+	if t.size.IsVolume() {
+		gl.TextureSubImage3D(t.name, 0, 0, 0, 0, int32(t.size.W), int32(t.size.H), int32(t.size.D), gl.RGBA, glFormats[f].channel, from)
+		return
+	}
 	gl.TextureSubImage2D(t.name, 0, 0, 0, int32(t.size.W), int32(t.size.H), gl.RGBA, glFormats[f].channel, from)
 }
 
 // pack copies pixels out of the texture. A nil pointer means the start of the bound pixel buffer.
 // It avoids glGetTextureImage, whose 32-bit size argument the largest pictures would overflow.
 func (t *Texture) pack(f pixel.Format, to unsafe.Pointer) {
-	gl.BindTexture(gl.TEXTURE_2D, t.name)
-	gl.GetTexImage(gl.TEXTURE_2D, 0, gl.RGBA, glFormats[f].channel, to)
-	gl.BindTexture(gl.TEXTURE_2D, 0)
+	gl.BindTexture(t.Target(), t.name)
+	gl.GetTexImage(t.Target(), 0, gl.RGBA, glFormats[f].channel, to)
+	gl.BindTexture(t.Target(), 0)
 }
 
 // asTarget returns a framebuffer that draws into the texture, and an error if GL may not write the texture now.

@@ -76,6 +76,7 @@ func (d *benchDevice) bindWithStills(ctx context.Context, w *workspace.Workspace
 	}
 
 	w.UpdateClamping()
+	w.UpdateVolumes()
 	for i := range w.Inputs {
 		in := &w.Inputs[i]
 		in.Moves = false

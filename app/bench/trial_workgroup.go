@@ -80,7 +80,7 @@ func (a *advisor) groupsToTry(index int) (groups []plan.Extent, reason string) {
 		return nil, "it is fused with other nodes, and --local would part them"
 	}
 	largest := a.original.largestStep(index)
-	if largest.Global[0]*largest.Global[1] < compute.MinItemsToTune {
+	if largest.Global.Items() < compute.MinItemsToTune {
 		return nil, "its launch is too small for the work-group to matter"
 	}
 
@@ -89,11 +89,11 @@ func (a *advisor) groupsToTry(index int) (groups []plan.Extent, reason string) {
 		groups = append(groups, plan.Extent{})
 	}
 	for _, size := range compute.WorkGroupsToTry(e.Bridge.CL.Device, largest.Dims) {
-		group := plan.Extent(size)
+		group := size
 		if largest.Dims == 1 {
 			group = plan.Extent{size[0]}
 		}
-		if size != [2]int{given[0], max(given[1], 1)} {
+		if size.Sides() != given.Sides() {
 			groups = append(groups, group)
 		}
 	}
@@ -105,7 +105,7 @@ func (r *pipelineRun) largestStep(index int) (largest plan.Step) {
 	node := r.launchingNode(index)
 	for _, stage := range r.engine.Plan.Stages {
 		for _, step := range stage.Steps {
-			isLarger := step.Global[0]*step.Global[1] > largest.Global[0]*largest.Global[1]
+			isLarger := step.Global.Items() > largest.Global.Items()
 			if step.Node == node && step.Every == 0 && isLarger {
 				largest = step
 			}

@@ -74,14 +74,14 @@ func forGenerated(name string, from workspace.ResultSource, options Options) (En
 		return Encoding{}, err
 	}
 
-	// A format that prefers floats, or that holds raw values, gets full floats. Any other format gets bytes.
+	// A format that prefers floats, or that holds raw values or a volume, gets full floats. Any other format gets bytes.
 	samples := format.NearestSamples(pixel.SamplesUint8)
-	if samples.Floating() || format.Raw {
+	if samples.Floating() || format.Raw || format.Volumes && from.Volume {
 		samples = pixel.SamplesFloat
 	}
 	samples = cmp.Or(options.Depth, samples)
 
-	e := Encoding{SourceInfo: pixel.SourceInfo{Samples: samples}, maskNote: from.MaskNote}
+	e := Encoding{SourceInfo: pixel.SourceInfo{Samples: samples, Grey: from.Volume}, maskNote: from.MaskNote}
 	e.Format = deliveryFormat(samples)
 	e.Space = colorspace.Space{}.Resolved(samples.Floating())
 	return e, nil

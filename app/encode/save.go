@@ -13,6 +13,16 @@ import (
 // SavePicture writes a result that the engine has delivered for this encoding. It may change the picture's pixels.
 // The notes tell the user what the file does not hold.
 func (e Encoding) SavePicture(name string, picture *pixel.Image, options Options) (notes []string, err error) {
+	return e.save(name, picture, options, func(w imagefile.Writer) ([]string, error) { return w.Write(name, picture) })
+}
+
+// SaveSlices is like SavePicture, but writes each slice of a volume to a file of its own.
+func (e Encoding) SaveSlices(nameOf func(z int) string, volume *pixel.Image, options Options) (notes []string, err error) {
+	return e.save(nameOf(0), volume, options, func(w imagefile.Writer) ([]string, error) { return w.WriteSlices(nameOf, volume) })
+}
+
+// save fits a picture to the format of the named file, and then calls write.
+func (e Encoding) save(name string, picture *pixel.Image, options Options, write func(imagefile.Writer) ([]string, error)) (notes []string, err error) {
 	format, err := imagefile.OutputFormat(name)
 	if err != nil {
 		return nil, err
@@ -29,7 +39,7 @@ func (e Encoding) SavePicture(name string, picture *pixel.Image, options Options
 		picture.MakeOpaque()
 	}
 
-	writerNotes, err := options.PictureWriter().Write(name, picture)
+	writerNotes, err := write(options.PictureWriter())
 	if options.Metadata == metadata.All {
 		notes = append(notes, e.LostTracksNote(format.Name, options))
 	}

@@ -67,7 +67,7 @@ func (f *Frame) resume() {
 		return
 	}
 	if f.err == nil && !f.engine.onlyCaptures() {
-		f.engine.swapResults()
+		f.err = f.engine.swapResults()
 	}
 	f.options.OnDone(f.err)
 }

@@ -19,7 +19,7 @@ func (e *Engine) ShownWarnings(w *workspace.Workspace) []string {
 	}
 
 	picture := readIfBlank(e.Front())
-	if picture == nil {
+	if picture == nil || e.FrontVolume() != nil { // An empty slice says nothing about its volume.
 		return nil
 	}
 	var warnings []string

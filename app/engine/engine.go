@@ -63,11 +63,12 @@ type Engine struct {
 	// Lost means that a kernel has killed the context. Nothing is freed after that, because NVIDIA's driver would never return.
 	Lost bool
 
-	programs   programCache
-	unfusable  []*source.Source // Fused sources that have failed to build or to run.
-	front      *slot            // The last finished result, in a mode that waits in the background.
-	savedState []savedResource  // Feedback and geometry on their way to a new bridge.
-	workers    workerLinks
+	programs      programCache
+	unfusable     []*source.Source // Fused sources that have failed to build or to run.
+	front         *slot            // The last finished result, in a mode that waits in the background.
+	volumePicture volumePicture    // The picture of the front result, if that is a volume.
+	savedState    []savedResource  // Feedback and geometry on their way to a new bridge.
+	workers       workerLinks
 
 	debugger      *compute.Debugger // nil until a frame in this process takes a snapshot
 	valuesPicture *slot             // The texture of DrawValues, or nil.

@@ -91,7 +91,7 @@ func (e *Engine) describeLaunch(id kerneldebug.LaunchID, number int, origins map
 		layout := e.Plan.Resources[arg.Index].Layout
 		described := LaunchArgument{
 			Index: i, Name: arg.Name, Role: pass.Args[i].Role, Written: arg.Written(), Size: layout.Size,
-			IsPicture: layout.Format != pixel.Format{} && layout.Storage != plan.Cube,
+			IsPicture: layout.Format != pixel.Format{} && !layout.Size.IsVolume(),
 		}
 		from, known := e.originOf(arg.Index, origins)
 		switch {

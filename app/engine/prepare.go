@@ -236,4 +236,5 @@ func (e *Engine) Unload() {
 	e.freeUnused(old)
 	e.front.close()
 	e.front = nil
+	e.volumePicture.close()
 }

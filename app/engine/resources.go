@@ -23,25 +23,30 @@ func (e *Engine) Result() *render.Texture { return e.Texture(e.Plan.Result) }
 func (e *Engine) ResultSize() pixel.Size { return e.Plan.Resources[e.Plan.Result].Layout.Size }
 
 // Front returns the result of the last frame that Frame.Start has finished, or nil. No running frame writes to it.
+// For a volume it returns the picture that SetVolumeView has chosen.
 func (e *Engine) Front() *render.Texture {
 	if e.front == nil {
 		return nil
+	}
+	if e.front.texture.Size().IsVolume() {
+		return e.volumePicture.texture
 	}
 	return e.front.texture
 }
 
 // FrontSize returns the size of Front, or 1x1 if there is no front result.
 func (e *Engine) FrontSize() pixel.Size {
-	if e.front == nil {
+	if e.Front() == nil {
 		return pixel.Size{W: 1, H: 1}
 	}
-	return e.front.texture.Size()
+	return e.Front().Size()
 }
 
 // swapResults makes the finished result the front one. prepareBackResult must be called before the next frame.
-func (e *Engine) swapResults() {
+func (e *Engine) swapResults() error {
 	e.front, e.slots[e.Plan.Result] = e.slots[e.Plan.Result], e.front
 	e.Schedule.ResultsTaken()
+	return e.drawVolumePicture()
 }
 
 // prepareBackResult replaces the result's slot if the swap has left none there, or one of an earlier plan's size.

@@ -108,7 +108,7 @@ func TestSuiteFailsWithoutRelease(t *testing.T) {
 		t.Skip("the go command is not installed")
 	}
 
-	const release = "err := b.route.release(&b.held)"
+	const release = "err := b.releaseHeld()"
 	original := filepath.Join(root, "interop", "bridge.go")
 	text, err := os.ReadFile(original)
 	if err != nil || !strings.Contains(string(text), release) {
@@ -118,7 +118,7 @@ func TestSuiteFailsWithoutRelease(t *testing.T) {
 	// The route's trial, which runs in a child process, keeps the release. Otherwise no route would open, and the suite
 	// would not run.
 	mutant := strings.NewReplacer(`"fmt"`, `"fmt"; "os"`, release,
-		`var err error; if os.Getenv("KERNELSCOPE_CHILD") != "" { err = b.route.release(&b.held) }`).Replace(string(text))
+		`var err error; if os.Getenv("KERNELSCOPE_CHILD") != "" { err = b.releaseHeld() }`).Replace(string(text))
 	dir := t.TempDir()
 	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, original, testkit.Write(t, dir, "bridge.go", mutant))
 

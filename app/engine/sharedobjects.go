@@ -59,6 +59,9 @@ func (s *slot) describe() SharedObject {
 		object.OpenCL += ", in the child"
 	} else if s.texture != nil {
 		object.OpenCL = s.shared.Format().String()
+		if s.shared.Copied() {
+			object.OpenCL += ", copied"
+		}
 	}
 
 	switch {

@@ -59,7 +59,7 @@ func failedFrame(e *Engine) error {
 		steps := slices.Clone(e.stages[0].Steps)
 		good := e.stages[0].runner
 		// Step 0 clears the output, and step 1 is the kernel. It gets a work-group that no device can launch.
-		steps[1].Local = [2]int{1 << 20, 1}
+		steps[1].Local = plan.Extent{1 << 20, 1}
 		steps[1].Tuning = plan.Tuning{}
 		bad, err := e.Bridge.CL.NewRunner(steps, func(node int) (*compute.Program, error) {
 			return e.programs.program(e.sources[node])

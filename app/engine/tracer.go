@@ -203,8 +203,8 @@ func (t *Tracer) addLaunches(s *stage, spans []compute.Span) {
 		event.Duration = span.Duration
 		event.Lowered = span.Lowered
 		event.Step = &s.Steps[span.Step]
-		if span.Local != [2]int{} {
-			event.Group = plan.Extent(span.Local).String()
+		if span.Local != (plan.Extent{}) {
+			event.Group = span.Local.String()
 		}
 		previousEnd = event.Start + event.Duration
 		t.add(event)

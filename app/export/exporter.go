@@ -15,6 +15,7 @@ import (
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
 	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -91,7 +92,8 @@ func (x *Exporter) exportPictureNow(path string) {
 	})
 }
 
-// readPicture returns the pixels on the screen, and how a file at that path stores them.
+// readPicture returns the pixels on the screen, and how a file at that path stores them. A format that holds volumes gets the
+// whole volume, and any other the slice or the projection.
 func (x *Exporter) readPicture(path string) (*pixel.Image, encode.Encoding, error) {
 	front := x.deps.Engine.Front()
 	if front == nil {
@@ -110,6 +112,9 @@ func (x *Exporter) readPicture(path string) (*pixel.Image, encode.Encoding, erro
 	if x.shouldRedrawScene(encoding) {
 		picture, err := x.deps.Engine.RedrawScene(encoding.Format)
 		return picture, encoding, err
+	}
+	if format, _ := imagefile.OutputFormat(path); format.Volumes && x.deps.Engine.FrontVolume() != nil {
+		front = x.deps.Engine.FrontVolume()
 	}
 	picture := pixel.NewImage(front.Size(), front.Format())
 	return picture, encoding, front.Read(picture)

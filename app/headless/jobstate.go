@@ -33,8 +33,9 @@ type jobState struct {
 	doneFrames int
 }
 
-// newJobState opens the inputs of all tasks, and checks all outputs before any work is done.
-func newJobState(ctx context.Context, job *Job, w *workspace.Workspace, log *renderLog) (s *jobState, err error) {
+// newJobState opens the inputs of all tasks, and checks all outputs before any work is done. volumes says which
+// inputs are volumes.
+func newJobState(ctx context.Context, job *Job, w *workspace.Workspace, volumes []bool, log *renderLog) (s *jobState, err error) {
 	cores := runtime.GOMAXPROCS(0)
 	s = &jobState{job: job, cores: coreScheduler{idle: cores}, budget: newFrameBudget(cores, len(job.Each) > 0), log: log}
 	s.pool.Limit = 2 * s.budget.maxFrames
@@ -47,7 +48,7 @@ func newJobState(ctx context.Context, job *Job, w *workspace.Workspace, log *ren
 	if err != nil {
 		return nil, err
 	}
-	if err := s.openTasks(ctx, w, files); err != nil {
+	if err := s.openTasks(ctx, w, files, volumes); err != nil {
 		return nil, err
 	}
 	if err := s.claimOutputs(w, files); err != nil {
@@ -77,7 +78,7 @@ func (s *jobState) expandEach() ([]string, error) {
 	return files, err
 }
 
-func (s *jobState) openTasks(ctx context.Context, w *workspace.Workspace, files []string) (err error) {
+func (s *jobState) openTasks(ctx context.Context, w *workspace.Workspace, files []string, volumes []bool) (err error) {
 	// All tasks share every input but the first.
 	shared := make([]*footage.Source, len(w.Inputs))
 	for i, in := range w.Inputs {
@@ -88,6 +89,7 @@ func (s *jobState) openTasks(ctx context.Context, w *workspace.Workspace, files 
 		if err != nil {
 			return workspace.AtPlace(in.Place, err)
 		}
+		shared[i] = shared[i].AsVolume(volumes[i])
 	}
 	if files == nil {
 		if err := s.addTask("", shared).planFrames(s.job, w); err != nil {
@@ -103,7 +105,7 @@ func (s *jobState) openTasks(ctx context.Context, w *workspace.Workspace, files 
 		}
 		s.cores.acquireForDecoding()
 		opening.Go(func() {
-			t.openFile(ctx, s.job, w)
+			t.openFile(ctx, s.job, w, volumes[0])
 			s.cores.release()
 		})
 	}

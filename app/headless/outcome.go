@@ -92,6 +92,9 @@ func (t *task) summarize() *taskOutcome {
 			name = "-"
 		}
 		outcome.Outputs = append(outcome.Outputs, name)
+		for z := 1; z < o.slices; z++ {
+			outcome.Outputs = append(outcome.Outputs, o.Name(z))
+		}
 		writtenFrames[file.Frame] = true
 		if o.takes == allFramesInOne {
 			outcome.Frames = t.endFrame() - t.frames.First

@@ -29,6 +29,7 @@ type output struct {
 	batch.Output
 	takes  frameChoice
 	buffer *BufferOutput // nil for a picture or a video
+	slices int           // The files that the slices of a volume have gone to, or zero.
 	// isMeasured means that the output gets the job's Measurement.
 	isMeasured bool
 

@@ -62,7 +62,7 @@ func PauseAtFrame(ctx context.Context, job PauseOptions) (*PausedFrame, error) {
 		return nil, err
 	}
 	f := &PausedFrame{workspace: w, stopWatching: func() {}}
-	if err := f.openInputs(ctx, job); err != nil {
+	if err := f.openInputs(ctx); err != nil {
 		return nil, err
 	}
 
@@ -77,10 +77,9 @@ func PauseAtFrame(ctx context.Context, job PauseOptions) (*PausedFrame, error) {
 	return f, nil
 }
 
-// openInputs opens the footage, and sets the frame's number, the rate and the length as a render's task does.
-func (f *PausedFrame) openInputs(ctx context.Context, job PauseOptions) (err error) {
+// openInputs opens the footage.
+func (f *PausedFrame) openInputs(ctx context.Context) (err error) {
 	w := f.workspace
-	t := new(task)
 	for i := range w.Inputs {
 		in := &w.Inputs[i]
 		in.Footage, err = footage.Open(ctx, in.Name, in.Options())
@@ -89,6 +88,16 @@ func (f *PausedFrame) openInputs(ctx context.Context, job PauseOptions) (err err
 		}
 		in.Moves = in.Footage.Frames > 0
 		in.Frame = workspace.NoFrame
+	}
+	return nil
+}
+
+// setTiming sets the frame's number, the rate and the length as a render's task does. The kernels must be bound.
+func (f *PausedFrame) setTiming(job PauseOptions) error {
+	w := f.workspace
+	w.UpdateVolumes()
+	t := new(task)
+	for _, in := range w.Inputs {
 		t.sources = append(t.sources, in.Footage)
 	}
 
@@ -111,6 +120,9 @@ func (f *PausedFrame) start(ctx context.Context, job PauseOptions) error {
 	f.Device = e.Bridge.Info()
 	w.Shaders = e.ShaderPolicy(w.Shaders.API, true)
 	if err := w.Bind(workspace.BindOptions{Compile: e.Compile}); err != nil {
+		return err
+	}
+	if err := f.setTiming(job); err != nil {
 		return err
 	}
 	places, err := findNodes(w, job.Node)
@@ -167,7 +179,7 @@ func (f *PausedFrame) loadFrame(ctx context.Context, number int, readers []foota
 	for i := range w.Inputs {
 		in := &w.Inputs[i]
 		if in.NeedsDecoding(number) {
-			in.Frame = max(in.FrameAt(number), 0)
+			in.Frame = in.FrameAt(number)
 			in.Picture, err = readers[i].Read(ctx, in.Frame, new(pixel.Pool))
 			if err != nil {
 				return err

@@ -14,11 +14,9 @@ package headless
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
 )
 
@@ -31,16 +29,28 @@ func Render(ctx context.Context, job Job) (Report, error) {
 	return report, err
 }
 
-func renderAll(ctx context.Context, job *Job, log *renderLog) (Report, error) {
+func renderAll(ctx context.Context, job *Job, log *renderLog) (_ Report, err error) {
 	start := time.Now()
 	w, err := job.loadWorkspace()
 	if err != nil {
 		return Report{}, err
 	}
-	state, err := newJobState(ctx, job, w, log)
+	device := &device{job: job, workspace: w}
+	defer func() { err = cmp.Or(err, device.close()) }()
+
+	// Only the bound kernels can tell a volume from frames.
+	volumes := make([]bool, len(w.Inputs))
+	if w.MayReadVolumes() {
+		if err := device.open(ctx); err != nil {
+			return Report{}, err
+		}
+		volumes = w.VolumeInputs()
+	}
+	state, err := newJobState(ctx, job, w, volumes, log)
 	if err != nil {
 		return Report{}, err
 	}
+	device.mayWriteTrace = true
 	log.add(logRecord{Started: &start})
 	defer state.claims.RemoveEmptyFolders()
 
@@ -49,7 +59,7 @@ func renderAll(ctx context.Context, job *Job, log *renderLog) (Report, error) {
 		report = *state.history.report
 	}
 	if state.totalFrames > 0 {
-		err = state.renderFrames(ctx, w, &report)
+		err = state.renderFrames(ctx, device, &report)
 	}
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return Report{}, err
@@ -64,13 +74,14 @@ func renderAll(ctx context.Context, job *Job, log *renderLog) (Report, error) {
 }
 
 // renderFrames starts to decode before it opens the device, because opening takes as long as decoding many pictures.
-func (s *jobState) renderFrames(ctx context.Context, w *workspace.Workspace, report *Report) error {
+func (s *jobState) renderFrames(ctx context.Context, device *device, report *Report) error {
 	ctx, s.cancel = context.WithCancelCause(ctx)
 	defer s.cancel(nil)
-	queue := startDecoding(ctx, s, w)
+	queue := startDecoding(ctx, s, device.workspace)
 	writer := &resultWriter{state: s}
 
-	err := s.runOnDevice(ctx, w, queue, writer, report)
+	err := s.runOnDevice(ctx, device, queue, writer, report)
+	err = cmp.Or(err, device.close()) // The encoders go on meanwhile.
 	if err != nil {
 		s.cancel(err)
 	}
@@ -82,28 +93,13 @@ func (s *jobState) renderFrames(ctx context.Context, w *workspace.Workspace, rep
 	return cmp.Or(context.Cause(ctx), err)
 }
 
-// runOnDevice opens the engine, binds the kernels, and takes every decoded frame through the engine.
-func (s *jobState) runOnDevice(ctx context.Context, w *workspace.Workspace, queue *decodeQueue, writer *resultWriter, report *Report) (err error) {
-	tracer, err := engine.NewFileTracer(s.job.Trace)
-	if err != nil {
+// runOnDevice opens the device unless it is open, and takes every decoded frame through the engine.
+func (s *jobState) runOnDevice(ctx context.Context, device *device, queue *decodeQueue, writer *resultWriter, report *Report) error {
+	if err := device.open(ctx); err != nil {
 		return err
 	}
-	route := s.job.Route
-	route.Profile = route.Profile || tracer != nil
-	e, err := engine.OpenHeadless(ctx, route)
-	if err != nil {
-		return err
-	}
-	defer e.Close()
-	e.Mode = engine.RenderMode
-	e.Bridge.CL.CacheBinariesInChildren(ctx)
-	e.StartTracing(tracer)
-	defer func() { err = errors.Join(err, e.SaveTrace()) }()
-
-	w.Shaders = e.ShaderPolicy(w.Shaders.API, s.job.Check || s.job.Measurement != nil)
-	if err := w.Bind(workspace.BindOptions{Compile: e.Compile}); err != nil {
-		return err
-	}
+	e := device.engine
+	w := device.workspace
 	if err := s.claims.CheckUnclaimed(w.FilesRead()...); err != nil { // Binding has found the files that annotations name.
 		return ClashAsUsageError(err)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
+	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/interop"
 )
 
@@ -15,6 +16,7 @@ type Report struct {
 	Frames   int                   `json:"frames"`
 	Width    int                   `json:"width"`
 	Height   int                   `json:"height"`
+	Slices   int                   `json:"slices"` // The depth of a result that is a volume, or zero.
 	Outputs  []string              `json:"outputs"`
 	Warnings []string              `json:"warnings"`
 	Seconds  float64               `json:"seconds"`
@@ -82,5 +84,5 @@ func (r Report) DescribeOutputs() string {
 	if count := len(r.Outputs); count > mostListed {
 		names = fmt.Sprintf("%d files, from %s to %s", count, r.Outputs[0], r.Outputs[count-1])
 	}
-	return fmt.Sprintf("wrote %s (%dx%d) in %.2f s", names, r.Width, r.Height, r.Seconds)
+	return fmt.Sprintf("wrote %s (%v) in %.2f s", names, pixel.Size{W: r.Width, H: r.Height, D: r.Slices}, r.Seconds)
 }

@@ -15,10 +15,11 @@ import (
 )
 
 // openFile opens the task's file of Each, and plans its frames. A failure fails this task only.
-func (t *task) openFile(ctx context.Context, job *Job, w *workspace.Workspace) {
+func (t *task) openFile(ctx context.Context, job *Job, w *workspace.Workspace, isVolume bool) {
 	var err error
 	t.sources[0], err = footage.Open(ctx, t.file, w.Inputs[0].Options())
 	if err == nil {
+		t.sources[0] = t.sources[0].AsVolume(isVolume)
 		err = t.planFrames(job, w)
 	}
 	for _, o := range t.outputs {

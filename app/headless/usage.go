@@ -68,7 +68,11 @@ func (u *usageRecorder) planMade(isFirstPlan bool) {
 	if report.Width == 0 {
 		report.Width = u.engine.ResultSize().W
 		report.Height = u.engine.ResultSize().H
+		report.Slices = u.engine.ResultSize().D
 	}
+	info := u.engine.Bridge.Info() // The plan's first volume has shown which route volumes take.
+	report.Volumes = info.Volumes
+	report.Reasons = info.Reasons
 
 	if isFirstPlan {
 		u.state.announceDevice(report.Info)

@@ -2,9 +2,11 @@ package headless
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"example.com/kernelscope/app/encode"
+	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/video"
 	"example.com/kernelscope/internal/sys/files"
@@ -115,9 +117,12 @@ func (w *resultWriter) saveFile(ctx context.Context, res result, picture *pixel.
 
 	var notes []string
 	name := t.outputs[res.output].Name(frame)
-	if res.numbers != nil {
+	switch {
+	case res.numbers != nil:
 		notes, err = res.numbers.save(name, job.Options.Depth)
-	} else {
+	case picture.Size.IsVolume() && t.numbersSlices(res.output, job.Span):
+		notes, err = w.saveSlices(res, picture)
+	default:
 		notes, err = res.encoding.SavePicture(name, picture, job.Options)
 	}
 	if err == nil {
@@ -132,6 +137,13 @@ func (w *resultWriter) addToSink(ctx context.Context, res result, picture *pixel
 	options := w.state.job.Options
 	t := res.frame.task
 	o := t.outputs[res.output]
+	if o.IsVideo() && picture.Size.IsVolume() {
+		t.warn(imagefile.MosaicNote("a video", picture.Size)...)
+		picture, err = picture.Mosaic()
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", o.Name(0), err)
+		}
+	}
 	frame := sinkFrame{number: res.frame.number, picture: picture, encoding: res.encoding}
 	if o.IsVideo() {
 		frame.opaque = picture.Opaque()

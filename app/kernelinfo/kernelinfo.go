@@ -143,7 +143,7 @@ func describeLaunch(pass binding.Pass, shader workspace.ShaderChoice) string {
 	if pass.Transposed() {
 		text += ", with rows along dimension 0"
 	}
-	if required := plan.Extent(kernel.RequiredGroup); required[0] > 0 {
+	if required := plan.RequiredGroup(kernel); required[0] > 0 {
 		text += fmt.Sprintf(", in groups of %v", required)
 	}
 	if pass.ChecksBounds {

@@ -50,7 +50,7 @@ type FatalFault struct {
 func (p *Player) startFrame(todo work) {
 	w := p.deps.Document.Workspace
 	e := p.deps.Engine
-	next := ShownFrame{Serial: p.shown.Serial + 1, Frame: w.Frame, Plan: e.Plan, Node: p.plannedView, Space: e.ResultSpace}
+	next := ShownFrame{Frame: w.Frame, Plan: e.Plan, Node: p.plannedView, Space: e.ResultSpace}
 	if lead := e.ResultSource.Input; lead < len(w.Inputs) {
 		next.Input = w.Inputs[lead]
 	}
@@ -122,6 +122,7 @@ func (p *Player) frameEnded(frame ShownFrame, err error) {
 	frame.KernelTime = ended.KernelTime()
 	frame.Times = ended.Times()
 	frame.Run = e.Tracer.CurrentRun()
+	frame.Serial = p.shown.Serial + 1
 	p.shown = frame
 	p.recordNodeTimes(frame.Times)
 	p.findings.addFrame(p.frameFindings, ended.Runs, p.changedSinceStart())

@@ -45,6 +45,7 @@ func (p *Player) makePlan() error {
 	if err := w.RepairWires(); err != nil {
 		return err
 	}
+	w.UpdateVolumes()
 	w.ChooseFPS()
 
 	// A scene that has no size of its own fills the pane.

@@ -47,7 +47,7 @@ func (in Input) Layers() (names []string, chosen string) {
 }
 
 // FrameAt returns the frame of the footage that a frame of the timeline shows. Footage that has ended holds its last frame.
-func (in Input) FrameAt(frame int) int { return min(frame, in.Footage.Frames-1) }
+func (in Input) FrameAt(frame int) int { return min(frame, max(in.Footage.Frames-1, 0)) }
 
 // NeedsDecoding reports whether the picture is out of date for a frame of the timeline.
 func (in Input) NeedsDecoding(frame int) bool {

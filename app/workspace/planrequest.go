@@ -94,12 +94,13 @@ func (w *Workspace) checkOutputCount(results []ResultFormat, outputs int) error 
 type ResultSource struct {
 	Input    int    // The input's index.
 	Measured bool   // The result holds measurements, so it takes none of that input's colours.
+	Volume   bool   // A kernel writes the result as a volume.
 	MaskNote string // A note for the user in case the result's alpha turns out to be a mask. It may be empty.
 }
 
 // SourceOfResult returns the ResultSource of one of a request's results, without a MaskNote.
 func SourceOfResult(request *plan.Request, result plan.Wire) ResultSource {
-	return ResultSource{Input: request.PrimaryFile(result), Measured: request.IsMeasured(result)}
+	return ResultSource{Input: request.PrimaryFile(result), Measured: request.IsMeasured(result), Volume: request.IsWrittenAsVolume(result)}
 }
 
 // ResultSources returns the ResultSource of each of that many outputs. It works before there is a plan.

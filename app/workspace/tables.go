@@ -15,7 +15,7 @@ import (
 )
 
 // assignTables gives the .cube files among the inputs to the kernels' arguments. Arguments that take a table are served first,
-// then lists of floats, and then a pointer to floats that looks like a table. A .cube that no argument takes stays an input,
+// then other 3D images, lists of floats, and then a pointer to floats that looks like a table. A .cube that no argument takes stays an input,
 // and is read as a picture.
 func (w *Workspace) assignTables() {
 	if !slices.ContainsFunc(w.Inputs, func(in Input) bool { return footage.IsTable(in.Name) }) {
@@ -32,7 +32,7 @@ func (w *Workspace) assignTables() {
 	}
 
 	assigned := make([]bool, len(w.Inputs))
-	for _, candidates := range []func(*Node, *binding.Node) []string{tableArguments, floatListArguments, w.tableLikeInputs} {
+	for _, candidates := range []func(*Node, *binding.Node) []string{tableArguments, volumeArguments, floatListArguments, w.tableLikeInputs} {
 		for i, n := range w.Nodes {
 			if kernels[i] == nil {
 				continue

@@ -41,16 +41,16 @@ type pipelineFlags struct {
 	Kernel    []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a shader in GLSL, or either as .spv; repeat to chain."`
 	Input     []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video, a .cube table, or - for standard input; repeat for a kernel's further inputs."`
 	Kernels   kernelFlags `embed:""`
-	Size      sizeFlag    `placeholder:"WxH" help:"The output's size (default: the first input's, or 1280x720)."`
+	Size      sizeFlag    `placeholder:"WxH[xD]" help:"The output's size, with a depth for a volume (default: the first input's, or 1280x720)."`
 	Format    formatFlag  `placeholder:"F" help:"The format between kernels, such as rgba8, rg16f or r32ui (default: rgba32f)."`
 	Linear    bool        `help:"Give kernels linear light: decode each input by its own curve, and encode the result."`
 	Unclamped bool        `help:"Give your own kernels too a video's values outside 0 to 1, as the built-ins get them."`
 	Unguarded bool        `help:"Run your own kernels as they are, without the guards that keep them within their memory."`
 	Layer     []string    `sep:"none" placeholder:"[INPUT=]NAME" help:"The layer, part or bands that kernels get of an OpenEXR or TIFF (default: its main picture)."`
 	Data      []string    `sep:"none" placeholder:"N|FILE" help:"Mark an input as data, which no colour conversion touches."`
-	Local     []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The size of a work-group."`
-	Global    []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-items (default: one a pixel or vertex)."`
-	Groups    []string    `sep:"none" placeholder:"[NODE=]XxY" help:"The number of work-groups."`
+	Local     []string    `sep:"none" placeholder:"[NODE=]XxY[xZ]" help:"The size of a work-group."`
+	Global    []string    `sep:"none" placeholder:"[NODE=]XxY[xZ]" help:"The number of work-items (default: one a pixel or vertex)."`
+	Groups    []string    `sep:"none" placeholder:"[NODE=]XxY[xZ]" help:"The number of work-groups."`
 	Length    countFlag   `placeholder:"N" help:"The frames of the whole run, over which a transition's progress falls from 1 to 0, or rises for gl-transitions."`
 	Camera    cameraFlag  `placeholder:"YAW,PITCH,DISTANCE" help:"From where geometry is seen, in radians."`
 	Mouse     mouseFlag   `placeholder:"X,Y[,1]" help:"The pointer that kernels get, in pixels; with 1 its button is down."`

@@ -135,10 +135,10 @@ func TestTheSharedForeignKernels(t *testing.T) {
 		"host_struct": {}, "list_length_missed": {}, "needs_border": {}, "reciprocal_size": {}, "step_not_stride": {},
 		"zero_one_cells":      {0, "white=1"},
 		"geometry_off_screen": {0, "no vertex is in view"},
-		"volume_launch":       {0, "3D launches are not supported, so only z = 0 ran"},
+		"volume_launch":       {0, "it has the 64 slices side by side"},
 		"host_macro":          {exitFailed, "-D SHIFT_BY=VALUE"},
 		"list_too_short":      {exitFailed, "reads 9 elements"},
-		"volume_as_table":     {exitFailed, "volumes are not supported"},
+		"volume_as_table":     {},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, _ := sampleFolder(t)

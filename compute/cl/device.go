@@ -21,9 +21,10 @@ type Device struct {
 	HostMemory    bool     // the device works in the host's memory, so pinned memory gains nothing
 	UUID          [16]byte // zero without cl_khr_device_uuid
 	MaxImage      Size     // the largest 2D image
+	MaxVolume     Size     // the largest 3D image
 	MaxBytes      int      // the largest single allocation
 	Memory        int      // the global memory, in bytes
-	MaxItems      [2]int   // the most work-items along each side of a work-group
+	MaxItems      [3]int   // the most work-items along each side of a work-group
 	LocalBytes    int
 	ConstantBytes int
 	extensions    []string
@@ -71,9 +72,14 @@ func describe(p Platform, id C.cl_device_id) Device {
 			W: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_WIDTH))),
 			H: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE2D_MAX_HEIGHT))),
 		},
+		MaxVolume: Size{
+			W: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE3D_MAX_WIDTH))),
+			H: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE3D_MAX_HEIGHT))),
+			D: int(info[C.size_t](ask(C.CL_DEVICE_IMAGE3D_MAX_DEPTH))),
+		},
 		MaxBytes:      int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_MEM_ALLOC_SIZE))),
 		Memory:        int(info[C.cl_ulong](ask(C.CL_DEVICE_GLOBAL_MEM_SIZE))),
-		MaxItems:      [2]int{int(items[0]), int(items[1])},
+		MaxItems:      [3]int{int(items[0]), int(items[1]), int(items[2])},
 		LocalBytes:    int(info[C.cl_ulong](ask(C.CL_DEVICE_LOCAL_MEM_SIZE))),
 		ConstantBytes: int(info[C.cl_ulong](ask(C.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE))),
 		extensions:    strings.Fields(infoString(ask(C.CL_DEVICE_EXTENSIONS))),

@@ -7,9 +7,11 @@ static cl_int set_handle(cl_kernel k, cl_uint i, cl_mem m, cl_sampler s) {
     return ks_clSetKernelArg(k, i, sizeof m, m ? (unsigned char *)&m : (unsigned char *)&s);
 }
 
-static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dims, size_t ox, size_t oy, size_t gx, size_t gy,
-                     size_t lx, size_t ly, cl_event *event) {
-    return ks_clEnqueueNDRangeKernel(q, k, dims, ox || oy ? (size_t[]){ox, oy} : NULL, (size_t[]){gx, gy}, lx ? (size_t[]){lx, ly} : NULL, event);
+typedef struct { size_t at[3]; } extent;
+
+static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dims, extent offset, extent global, extent local, cl_event *event) {
+    _Bool has_offset = offset.at[0] || offset.at[1] || offset.at[2];
+    return ks_clEnqueueNDRangeKernel(q, k, dims, has_offset ? offset.at : NULL, global.at, local.at[0] ? local.at : NULL, event);
 }
 */
 import "C"
@@ -117,15 +119,20 @@ func (k Kernel) SetSampler(i int, s Sampler) error {
 	return check("clSetKernelArg", C.set_handle(k.id, C.cl_uint(i), nil, s.id))
 }
 
-// Launch queues a kernel. If the local size is zero, the driver chooses it.
+// Launch queues a kernel in one or two dimensions. If the local size is zero, the driver chooses it.
 func (q Queue) Launch(k Kernel, dims int, global, local [2]int, done *Event) error {
-	return q.LaunchAt(k, dims, [2]int{}, global, local, done)
+	return q.LaunchAt(k, dims, [3]int{}, [3]int{global[0], global[1]}, [3]int{local[0], local[1]}, done)
 }
 
-// LaunchAt is like Launch, with global IDs that start at an offset.
-func (q Queue) LaunchAt(k Kernel, dims int, offset, global, local [2]int, done *Event) error {
-	return done.received("clEnqueueNDRangeKernel", C.launch(q.id, k.id, C.cl_uint(dims), C.size_t(offset[0]), C.size_t(offset[1]),
-		C.size_t(global[0]), C.size_t(global[1]), C.size_t(local[0]), C.size_t(local[1]), done.slot()))
+// LaunchAt is like Launch, in up to three dimensions and with global IDs that start at an offset. In a size, a second or a
+// third number of zero stands for 1.
+func (q Queue) LaunchAt(k Kernel, dims int, offset, global, local [3]int, done *Event) error {
+	from := C.extent{at: [3]C.size_t{C.size_t(offset[0]), C.size_t(offset[1]), C.size_t(offset[2])}}
+	return done.received("clEnqueueNDRangeKernel", C.launch(q.id, k.id, C.cl_uint(dims), from, nativeSize(global), nativeSize(local), done.slot()))
+}
+
+func nativeSize(size [3]int) C.extent {
+	return C.extent{at: [3]C.size_t{C.size_t(size[0]), C.size_t(max(size[1], 1)), C.size_t(max(size[2], 1))}}
 }
 
 // Close frees the kernel.

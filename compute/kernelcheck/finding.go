@@ -53,6 +53,7 @@ type Finding struct {
 	Pixel    bool   `json:"pixel"` // X and Y are the first pixel that is wrong
 	X        int    `json:"x"`
 	Y        int    `json:"y"`
+	Z        int    `json:"z"` // the slice of that pixel, in a volume
 
 	Severity Severity `json:"-"`
 	StepNode int      `json:"-"` // the Node of the step that has launched the kernel
@@ -91,18 +92,19 @@ func FromHit(h instrument.Hit) Finding {
 	case h.Kind == instrument.NotChecked:
 		f.Severity = NotChecked
 	case h.Origin != nil:
-		f.WorkItem = h.Origin.Item[:]
+		f.WorkItem = h.Origin.Item
 	case h.Count > 0:
-		f.WorkItem = h.Item[:]
+		f.WorkItem = h.Item
 	}
 
-	x, y, onImage := h.ImagePosition()
+	x, y, z, onImage := h.ImagePosition()
 	switch {
 	case f.Severity != Mistake:
 	case onImage:
 		f.Pixel = true
 		f.X = int(x)
 		f.Y = int(y)
+		f.Z = int(z)
 	case h.Kind == instrument.ReadOutside || h.Kind == instrument.WriteOutside:
 		index, length := h.Element()
 		f.Index = int(index)
@@ -145,8 +147,8 @@ func (f Finding) String() string {
 	for _, call := range f.Calls {
 		text += fmt.Sprintf("\n  called by %s at %s", call.Caller, withColumn(call.Place, call.Column))
 	}
-	if len(f.WorkItem) == 2 {
-		text += fmt.Sprintf("\n  first in work-item (%d, %d), and %d time(s) in all, in frame %d", f.WorkItem[0], f.WorkItem[1], f.Count, f.Frame)
+	if len(f.WorkItem) > 0 {
+		text += fmt.Sprintf("\n  first in work-item %s, and %d time(s) in all, in frame %d", instrument.FormatPlace(f.WorkItem), f.Count, f.Frame)
 	} else {
 		text += fmt.Sprintf("\n  in frame %d", f.Frame)
 	}

@@ -43,7 +43,8 @@ func scan(kind Kind, argument string, l plan.Layout, wrong func(from, to int) bo
 			if f.Count == 1 {
 				f.Index = i
 				f.X = i % l.Size.W
-				f.Y = i / l.Size.W
+				f.Y = i / l.Size.W % l.Size.H
+				f.Z = i / l.Size.W / l.Size.H
 				f.Marks = NewMarks(l.Size)
 			}
 			f.Marks.Set(i)
@@ -51,6 +52,10 @@ func scan(kind Kind, argument string, l plan.Layout, wrong func(from, to int) bo
 	}
 
 	amount := fmt.Sprintf("%d of the %d pixels of %s; the first is (%d, %d)", f.Count, f.Of, argument, f.X, f.Y)
+	if l.Size.IsVolume() {
+		amount = fmt.Sprintf("%d of the %d voxels of %s; the first is (%d, %d, %d)", f.Count, f.Of, argument, f.X, f.Y, f.Z)
+		f.Marks = nil
+	}
 	if !f.Pixel {
 		amount = fmt.Sprintf("%d of the %d elements of %s; the first is %[3]s[%[4]d]", f.Count, f.Of, argument, f.Index)
 		f.Marks = nil

@@ -163,7 +163,7 @@ func Until(t testing.TB, what string, done func() bool) {
 
 // Compare returns an error that names the first pixel that is NaN or is further than the tolerance from the reference.
 func Compare(got *pixel.Image, tolerance float32, want func(x, y int) [4]float32) error {
-	for y := range got.Size.H {
+	for y := range got.Size.Rows() {
 		for x := range got.Size.W {
 			g := got.At(x, y)
 			w := want(x, y)

@@ -7,6 +7,31 @@
 
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
+// The planner defines FROM_VOLUME and TO_VOLUME if the source or the target has a depth. A launch for a volume has a
+// work-item for each slice, and a source that has too few slices repeats its last.
+#ifdef TO_VOLUME
+#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+#define TARGET_image write_only image3d_t
+#define TARGET_SLICE (int)get_global_id(2)
+#define TARGET_AT (int4)(p, TARGET_SLICE, 0)
+#else
+#define TARGET_image write_only image2d_t
+#define TARGET_SLICE 0
+#define TARGET_AT p
+#endif
+
+#ifdef FROM_VOLUME
+#define SOURCE_DEPTH , int slices
+#define SOURCE_image read_only image3d_t
+#define SOURCE_SLICE min(TARGET_SLICE, slices - 1)
+#define SOURCE_AT (int4)(q, SOURCE_SLICE, 0)
+#else
+#define SOURCE_DEPTH
+#define SOURCE_image read_only image2d_t
+#define SOURCE_SLICE 0
+#define SOURCE_AT q
+#endif
+
 // Defines the kernel `name`, which loads a pixel in the layout `from`, applies the colour change `change`, and stores
 // the pixel in the layout `to`. The other macros use the kernel's variables:
 //
@@ -20,11 +45,11 @@ constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDG
 #define CONVERSION(name, from, to, change)                                                             \
     kernel void name(SOURCE_##from src, TARGET_##to dst, int width, int height, int columns, int rows, \
                      int left, int top, int src_channels, int dst_channels,                            \
-                     uint src_white, uint dst_white FURTHER_##change) {                                \
+                     uint src_white, uint dst_white SOURCE_DEPTH FURTHER_##change) {                   \
         int2 p = (int2)(get_global_id(0), get_global_id(1));                                           \
         int2 q = clamp(p - (int2)(left, top), (int2)(0), (int2)(columns, rows) - 1);                   \
-        size_t i = (size_t)q.y * columns + q.x;                                                        \
-        size_t o = (size_t)p.y * width + p.x;                                                          \
+        size_t i = ((size_t)SOURCE_SLICE * rows + q.y) * columns + q.x;                                \
+        size_t o = ((size_t)TARGET_SLICE * height + p.y) * width + p.x;                                \
         if (p.x < width && p.y < height) { STORE_##to(change(LOAD_##from)); }                          \
     }
 
@@ -57,10 +82,8 @@ float4 narrow(float4 c, int channels) { return NARROW(float4, c, channels); }
 uint4 narrow_uints(uint4 c, int channels) { return NARROW(uint4, c, channels); }
 int4 narrow_ints(int4 c, int channels) { return NARROW(int4, c, channels); }
 
-#define SOURCE_image read_only image2d_t
-#define TARGET_image write_only image2d_t
-#define LOAD_image read_imagef(src, edge, q)
-#define STORE_image(c) write_imagef(dst, p, narrow(c, dst_channels))
+#define LOAD_image read_imagef(src, edge, SOURCE_AT)
+#define STORE_image(c) write_imagef(dst, TARGET_AT, narrow(c, dst_channels))
 
 #define SOURCE_uints SOURCE_image
 #define TARGET_uints TARGET_image
@@ -75,13 +98,13 @@ int4 narrow_ints(int4 c, int channels) { return NARROW(int4, c, channels); }
 // The exact layouts convert between two integer images of the same signedness, where a float would lose bits.
 #define SOURCE_exact_uints SOURCE_image
 #define TARGET_exact_uints TARGET_image
-#define LOAD_exact_uints read_imageui(src, edge, q)
-#define STORE_exact_uints(c) write_imageui(dst, p, narrow_uints(c, dst_channels))
+#define LOAD_exact_uints read_imageui(src, edge, SOURCE_AT)
+#define STORE_exact_uints(c) write_imageui(dst, TARGET_AT, narrow_uints(c, dst_channels))
 
 #define SOURCE_exact_ints SOURCE_image
 #define TARGET_exact_ints TARGET_image
-#define LOAD_exact_ints read_imagei(src, edge, q)
-#define STORE_exact_ints(c) write_imagei(dst, p, narrow_ints(c, dst_channels))
+#define LOAD_exact_ints read_imagei(src, edge, SOURCE_AT)
+#define STORE_exact_ints(c) write_imagei(dst, TARGET_AT, narrow_ints(c, dst_channels))
 
 float luma(float4 c) { return c.y + 0.2126f * (c.x - c.y) + 0.0722f * (c.z - c.y); }
 

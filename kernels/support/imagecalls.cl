@@ -49,7 +49,7 @@
 // Defines the wrappers of all the reads and writes for one type of pixel.
 #define KERNELSCOPE_FORWARD(suffix, type) \
     KERNELSCOPE_READS(suffix, type, image2d_t, int2, float2, KERNELSCOPE_WIDENED(m)) \
-    KERNELSCOPE_READS(suffix, type, image3d_t, int4, float4, false) \
+    KERNELSCOPE_READS(suffix, type, image3d_t, int4, float4, KERNELSCOPE_WIDENED(m)) \
     KERNELSCOPE_READS(suffix, type, image1d_t, int, float, false) \
     KERNELSCOPE_READS(suffix, type, image1d_array_t, int2, float2, false) \
     KERNELSCOPE_READS(suffix, type, image2d_array_t, int4, float4, false) \

@@ -31,6 +31,7 @@ const (
 	Setting   Role = "control"
 	Width     Role = "width"
 	Height    Role = "height"
+	Depth     Role = "depth"
 	Size      Role = "size"
 	Count     Role = "count"
 	Stride    Role = "stride"
@@ -74,7 +75,7 @@ func (r Role) Option() bool {
 
 // describesPicture reports whether the argument is a number that can be taken from a particular picture.
 func (r Role) describesPicture() bool {
-	return r == Width || r == Height || r == Stride || r == Channels || r == InverseWidth || r == InverseHeight || r == InverseSize
+	return r == Width || r == Height || r == Depth || r == Stride || r == Channels || r == InverseWidth || r == InverseHeight || r == InverseSize
 }
 
 // Node is one node of a pipeline: one kernel, or several that run as passes and share controls and state by name.
@@ -117,6 +118,7 @@ type Arg struct {
 	Border   pixel.Size // the border that the user chose; Pass.BorderOf also knows a border that was inferred
 	White    int        // the value of white in an integer picture, if the user chose it
 	Of       string     // the picture or buffer that a size, stride, channel count or byte count is taken from
+	Volume   bool       // it is a 3D image, or a buffer that holds slice after slice
 	Previous *PreviousFrame
 	Earlier  *EarlierPass
 	Seed     InitialContents
@@ -133,6 +135,7 @@ type Arg struct {
 	inferred inferredBorder
 	numbered bool                // the user chose Index
 	channels int                 // the channel count, if the user chose it
+	dims     int                 // 2 or 3, if the user chose whether a buffer is a picture or a volume
 	progress TransitionDirection // how the control follows a transition
 	tag      *signature.Tag      // the @bind or override that chose the role; nil if the role was guessed
 }

@@ -82,7 +82,7 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		{"", "read_only image2d_t src, global float *in", "--bind in=output"},
 		{"", "global float4 *vel", "--bind vel=positions"},
 		{"", "global const float4 *rest_pos, global float4 *pos_now", "--bind rest_pos=state"},
-		{"", images + "write_only image3d_t scan", "volumes are not supported"},
+		{"", images + "write_only image2d_array_t scan", "or a read_only or write_only image3d_t"},
 		{"", "global float *a, global float *b", "@bind input"},
 		{"", images + "read_only image1d_t line", "cannot bind line"},
 		{"", images + "float x // @default 1,2", "one number"},

@@ -64,7 +64,7 @@ func parseBind(text string) (arg Arg, err error) {
 		case i == 0 && (arg.Role.describesPicture() || arg.Role == Size || arg.Role == ByteCount):
 			arg.Of = word
 		default:
-			err = fmt.Errorf("%q is not channels=N, border=N, white=N, count=N or seed=S", word)
+			err = fmt.Errorf("%q is not channels=N, dims=N, border=N, white=N, count=N or seed=S", word)
 		}
 		if err != nil {
 			return arg, err
@@ -87,6 +87,11 @@ func (a *Arg) setBindOption(key, value string) (err error) {
 	switch {
 	case key == "channels" && (persists || a.Role.Picture()):
 		a.channels, err = parseChannels(value)
+	case key == "dims" && (persists || a.Role.Picture()):
+		a.dims, err = strconv.Atoi(value)
+		if err != nil || a.dims != 2 && a.dims != 3 {
+			return fmt.Errorf("dims is 2 for a picture or 3 for a volume, not %q", value)
+		}
 	case key == "border" && a.Role == Input:
 		a.Border, err = parseBorder(value)
 	case key == "white" && (a.Role.Picture() || a.Role == previous):
@@ -108,7 +113,7 @@ func (a *Arg) setBindOption(key, value string) (err error) {
 			a.Seed = InitialContents(n)
 		}
 	default:
-		err = fmt.Errorf("%s takes no %s; pictures take channels and white, inputs a border, what persists a seed, and geometry, state and scratch a count", a.Role, key)
+		err = fmt.Errorf("%s takes no %s; pictures take channels, dims and white, inputs a border, what persists a seed, and geometry, state and scratch a count", a.Role, key)
 	}
 	return err
 }

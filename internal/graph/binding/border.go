@@ -41,7 +41,7 @@ func (w readWindow) centre(axis int) int { return int(math.Ceil((w.low[axis] + w
 // inferBorders looks for a border in the indexing of each input buffer whose role was guessed.
 func (p *Pass) inferBorders() {
 	for i, param := range p.Kernel.Params {
-		if p.Args[i].Role != Input || p.Args[i].tag != nil || p.Scene != nil {
+		if p.Args[i].Role != Input || p.Args[i].tag != nil || p.Args[i].Volume || p.Scene != nil {
 			continue
 		}
 		for _, row := range param.Rows {

@@ -43,6 +43,9 @@ func (n *Node) Describe(p Pass, i int) string {
 	arg := p.Args[i]
 	param := p.Kernel.Params[i]
 	var parts []string
+	if arg.Volume {
+		parts = append(parts, "volume")
+	}
 	switch {
 	case arg.Role == Setting:
 		return n.describeControl(n.Controls[arg.Index])

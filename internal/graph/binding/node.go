@@ -88,7 +88,7 @@ func (n *Node) bindPass(k signature.Kernel, overrides []Override, init bool) (Pa
 		}
 	}
 	pass := Pass{Kernel: k, Args: args, ChecksBounds: k.Notes.Has("checks_bounds"), WritesAll: k.Notes.Has("writes_all")}
-	if err := cmp.Or(pass.bindPictures(), n.bindState(&pass), n.linkToEarlierPasses(&pass)); err != nil {
+	if err := cmp.Or(pass.markVolumes(), pass.bindPictures(), n.bindState(&pass), n.linkToEarlierPasses(&pass)); err != nil {
 		return pass, err
 	}
 
@@ -111,9 +111,6 @@ func (n *Node) bindPass(k signature.Kernel, overrides []Override, init bool) (Pa
 		err = pass.checkGeometry()
 	}
 	n.Warnings = append(n.Warnings, misspellings(k)...)
-	if k.AsksThirdDimension {
-		n.Warnings = append(n.Warnings, fmt.Sprintf("%s: %s asks about a third dimension; 3D launches are not supported, so only z = 0 ran", k.Place, k.Name))
-	}
 	if err := cmp.Or(err, n.bindValues(&pass)); err != nil {
 		return pass, err
 	}

@@ -155,7 +155,7 @@ func (o Option) Missing() error {
 	name := o.Param.Name
 	switch {
 	case o.Role == Table && o.Param.Type.Image():
-		return bindError(o.Param, "volumes are not supported, so a 3D image takes only a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
+		return bindError(o.Param, "it takes a table; give one with -i FILE.cube or --set %[1]s=FILE.cube, or for a volume use --bind %[1]s=input", name)
 	case o.Role == Table:
 		return bindError(o.Param, "it takes a table; give one with -i FILE.cube or --set %s=FILE.cube", name)
 	case o.Param.Type.Opaque():

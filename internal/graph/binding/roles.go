@@ -40,7 +40,7 @@ func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err 
 	args = make([]Arg, len(k.Params))
 	for i, param := range k.Params {
 		if len(rolesFor(param.Type)) == 0 {
-			return nil, false, unsupportedImage(param)
+			return nil, false, bindError(param, "images can be image2d_t, or a read_only or write_only image3d_t")
 		}
 		if tag, ok := param.Notes.Tag("bind"); ok {
 			args[i], err = chosenRole(param, tag)
@@ -63,14 +63,6 @@ func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err 
 	}
 	resolveFeedbackRoles(k, args, geometry)
 	return args, geometry, nil
-}
-
-func unsupportedImage(param signature.Param) error {
-	const supported = "images can be image2d_t, or a read_only image3d_t for a .cube table"
-	if param.Type.Base == "image3d_t" {
-		return bindError(param, "volumes are not supported; "+supported)
-	}
-	return bindError(param, supported)
 }
 
 // chosenRole returns the binding that a @bind or an override asks for, if the parameter's type allows it.
@@ -100,8 +92,8 @@ func rolesFor(t signature.Type) []Role {
 	switch {
 	case t.Base == "image2d_t":
 		return map[string][]Role{"read_only": {Input, previous, earlier, PictureFile}, "write_only": {Output}, "read_write": {InPlace, Input, Output, previous, State}}[t.Access]
-	case t.Base == "image3d_t" && t.Access == "read_only":
-		return []Role{Table}
+	case t.Volume():
+		return map[string][]Role{"read_only": {Input, Table, previous, earlier}, "write_only": {Output}}[t.Access]
 	case t.Image():
 		return nil
 	case t.Base == "sampler_t":
@@ -117,13 +109,13 @@ func rolesFor(t signature.Type) []Role {
 	case t.Pointer:
 		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table, Scratch}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount}
+		return []Role{Setting, Width, Height, Depth, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount}
 	case t.Width == 2:
 		return []Role{Setting, Mouse, Size, InverseSize}
 	case t.Width == 3:
 		return []Role{Setting, Mouse, Size}
 	case t.Width == 4:
-		return []Role{Setting, Mouse, Drag}
+		return []Role{Setting, Mouse, Drag, Size}
 	}
 	return []Role{Setting}
 }
@@ -159,6 +151,8 @@ func guessMemoryRole(k signature.Kernel, param signature.Param, geometry bool) A
 	switch {
 	case splitsIntoFields(param):
 		return Arg{Role: Fields, Why: byType}
+	case isColorTable(param):
+		return Arg{Role: Table, Why: "its name, or its value"}
 	case t.Space == "global" && param.Notes.Has(ValueTag) && (!geometry || !hasWord(param.Name, positionWords...)):
 		return Arg{Role: List, Why: "it was given a value"}
 	case t.Space == "global" && geometry:
@@ -185,6 +179,9 @@ func guessNumberRole(k signature.Kernel, i int, args []Arg) Arg {
 		return Arg{Role: Channels, Why: byName}
 	}
 
+	if side, ok := guessVolumeSide(k, param); ok {
+		return side
+	}
 	used, isUsed := guessFromUse(k, param, args)
 	for _, role := range roles {
 		if slices.Contains(automaticNames[role], coreName(param.Name)) && (role != Count || !isUsed || used.Role == Count) {
@@ -224,7 +221,7 @@ func shapedLikeATransition(k signature.Kernel) bool {
 // guessPixelBuffer guesses the role of a global pointer to numbers in a picture kernel.
 func guessPixelBuffer(k signature.Kernel, param signature.Param) Arg {
 	alone := !slices.ContainsFunc(k.Params, func(p signature.Param) bool {
-		return p.Name != param.Name && (p.Type.Base == "image2d_t" || couldHoldPixels(p))
+		return p.Name != param.Name && (p.Type.Image() && !isColorTable(p) || couldHoldPixels(p))
 	})
 	pixelType := likelyPixels(param.Type)
 	isInput := hasWord(param.Name, inputWords...)

@@ -49,7 +49,7 @@ func (p Pass) Transposed() (swapped bool) {
 			}
 		}
 	}
-	return swapped && p.Kernel.Dims == 2
+	return swapped && p.Kernel.Dims == 2 && p.Kernel.LaunchDims() == 2
 }
 
 // unitsPerPixel returns how much a stride grows for each pixel of its buffer's rows. A stride counts the buffer's

@@ -55,6 +55,8 @@ func sideRole(k signature.Kernel, param signature.Param) Role {
 		slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Bound == usage.Y && isRowLength(k, usage.X, p.Name) })
 
 	switch {
+	case param.Bound == usage.Z:
+		return Depth
 	case param.Bound == usage.XY && isRowLength(k, usage.Y, param.Name): // The kernel takes its picture for a square.
 		return Width
 	case param.Bound == usage.XY || k.Dims == 1:

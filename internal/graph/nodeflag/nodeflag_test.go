@@ -28,9 +28,9 @@ func TestFlagsAreSplitIntoNodeArgumentAndValue(t *testing.T) {
 
 func TestAMistakeQuotesItsFlag(t *testing.T) {
 	for want, texts := range map[string]RawFlags{
-		"--set sigma: write ARG=VALUE or NODE.ARG=VALUE, as in sigma=2":                     {Set: []string{"sigma"}},
-		"--bind 1.=input: write ARG=ROLE or NODE.ARG=ROLE, as in src=input":                 {Bind: []string{"1.=input"}},
-		`--local 0: "0" is not one or two numbers from 1 to 2147483647, as in 256 or 16x16`: {Local: []string{"0"}},
+		"--set sigma: write ARG=VALUE or NODE.ARG=VALUE, as in sigma=2":                              {Set: []string{"sigma"}},
+		"--bind 1.=input: write ARG=ROLE or NODE.ARG=ROLE, as in src=input":                          {Bind: []string{"1.=input"}},
+		`--local 0: "0" is not one to three numbers from 1 to 2147483647, as in 256, 16x16 or 8x8x4`: {Local: []string{"0"}},
 	} {
 		_, err := texts.Parse()
 		if mistake, ok := errors.AsType[*Error](err); !ok || mistake.Error() != want {

@@ -144,6 +144,10 @@ func (a *allocator) checkLimits(d Device) error {
 		size := r.Layout.Size
 		total += r.Layout.Bytes()
 		switch {
+		case size.IsVolume():
+			if err := d.checkVolume(r); err != nil {
+				return err
+			}
 		case r.Layout.Storage == Image && (size.W > d.MaxImage.W || size.H > d.MaxImage.H):
 			return fmt.Errorf("%s is %v, and the largest image on %s is %v; use a smaller picture or --size", r.Name, size, d.Name, d.MaxImage)
 		case r.Layout.Bytes() > d.MaxBytes:

@@ -16,6 +16,8 @@ import (
 type Conversion struct {
 	From, To string
 	Color    ColorChange
+	// FromVolume and ToVolume say which of the two sides has a depth.
+	FromVolume, ToVolume bool
 }
 
 // ColorChange is the function through which a conversion passes each colour.
@@ -33,6 +35,17 @@ func (c Conversion) kernel() string {
 		return fmt.Sprintf("%s_to_%s_%s", c.From, c.Color, c.To)
 	}
 	return c.From + "_to_" + c.To
+}
+
+// Macros returns the lines of OpenCL C that go before the parts.
+func (c Conversion) Macros() (text string) {
+	if c.FromVolume {
+		text += "#define FROM_VOLUME\n"
+	}
+	if c.ToVolume {
+		text += "#define TO_VOLUME\n"
+	}
+	return text
 }
 
 // Text returns the line of OpenCL C that defines the conversion's kernel. It goes after the parts.
@@ -135,19 +148,30 @@ func (c *converter) zero(resource int) Step {
 
 // kernelStep returns the launch of a conversion kernel, and adds the kernel to the list of those to build.
 func (c *converter) kernelStep(conv Conversion, source Arg, from Layout, target int, to Layout) Step {
+	conv.FromVolume = from.Size.IsVolume()
+	conv.ToVolume = to.Size.IsVolume()
 	if !slices.Contains(c.conversions, conv) {
 		c.conversions = append(c.conversions, conv)
 	}
 	step := Step{
-		Node: Converter - slices.Index(c.conversions, conv), Kernel: conv.kernel(), Dims: 2, Global: [2]int{to.Size.W, to.Size.H},
+		Node: Converter - slices.Index(c.conversions, conv), Kernel: conv.kernel(), Dims: 2, Global: Extent{to.Size.W, to.Size.H, to.Size.D},
 		Args: []Arg{
 			source, {Index: target}, intArg(to.Size.W), intArg(to.Size.H), intArg(from.Size.W), intArg(from.Size.H),
 			intArg(to.Border.W), intArg(to.Border.H), intArg(from.channels()), intArg(to.channels()), uintArg(from.white()), uintArg(to.white()),
 		},
 	}
+	if conv.FromVolume {
+		step.Args = append(step.Args, intArg(from.Size.D))
+	}
+	if conv.ToVolume {
+		step.Dims = 3
+	}
 	if c.gpu {
 		step.Tuning = Tuning{Items: step.Global, RoundsUp: true}
 		step.setGroup(gpuGroup)
+	}
+	if conv.ToVolume { // The kernel does not test its slice, so no deeper work-group may be tried.
+		step.Tuning = Tuning{}
 	}
 	return step
 }

@@ -156,7 +156,7 @@ func TestOneFunctionTakesBatchesOnlyForNarrowPixelsOnAGPU(t *testing.T) {
 
 func TestGroupTileLaunchesAWorkGroupForEachTile(t *testing.T) {
 	step := launches(mustMake(t, fusableRequest(t, "grouped")))[0]
-	if step.Global != [2]int{4 * 16, 4 * 2} || step.Local != [2]int{16, 2} {
+	if step.Global != (Extent{4 * 16, 4 * 2}) || step.Local != (Extent{16, 2}) {
 		t.Errorf("37x19 pixels get %v work-items in groups of %v", step.Global, step.Local)
 	}
 }

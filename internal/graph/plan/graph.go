@@ -30,6 +30,7 @@ type resolvedNode struct {
 	Node
 	index        int
 	size         pixel.Size
+	depth        int                     // the slices of the volumes that it works on; zero if it has none
 	white        int                     // the value of white in its integer images; zero for 255
 	colors       []colorspace.Conversion // by input: the conversion into the colour space of the node's result
 	feedbacks    []*feedback
@@ -135,6 +136,7 @@ func (g *graph) resolveNode(node *resolvedNode) error {
 	}
 	node.Wires = given[:n]
 	g.findFeedback(node, given)
+	g.chooseDepth(node, given)
 	g.matchColors(node)
 	return g.chooseWhite(node)
 }
@@ -302,7 +304,7 @@ func (g *graph) wireSize(w Wire) pixel.Size {
 	if w.Node == FromFile {
 		return g.Files[w.Index].Layout.Size
 	}
-	return g.nodes[w.Node].size
+	return g.nodes[w.Node].outputSize(w.Index)
 }
 
 // directTarget returns the target that can take a picture exactly as its kernel writes it, or none. A node that

@@ -9,6 +9,7 @@ import (
 
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/lang/signature"
 	"example.com/kernelscope/internal/lang/source"
 )
 
@@ -40,7 +41,7 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 	}
 	if pass.Kernel.Fragment {
 		s.Dims = 2
-		s.Global = [2]int{domain.W, domain.H}
+		s.Global = Extent{domain.W, domain.H}
 		return refuseShape(node, pass)
 	}
 	k := pass.Kernel
@@ -52,7 +53,7 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 	switch {
 	case pass.GroupTile.W > 0:
 		groups := tilesOver(domain, pass.GroupTile)
-		domain = pixel.Size{W: groups.W * k.RequiredGroup[0], H: groups.H * k.RequiredGroup[1]}
+		domain = pixel.Size{W: groups.W * k.RequiredGroup[0], H: groups.H * k.RequiredGroup[1], D: domain.D}
 	case pass.Tile.W > 0:
 		domain = tilesOver(domain, pass.Tile)
 	}
@@ -63,6 +64,9 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 			err = errors.New(strings.ReplaceAll(err.Error(), "--", ""))
 		}
 		return fmt.Errorf("%s: %s cannot launch: %w", k.Place, k.Name, err)
+	}
+	if l.dims() == 3 && k.FromShader {
+		return fmt.Errorf("%s: %s cannot launch: a shader's launch has one or two dimensions, and %v has three", k.Place, k.Name, l.global)
 	}
 	if k.ReturnBeforeBarrierLine > 0 {
 		b.warnings.add(fmt.Sprintf("%s: %s may return at line %d, before a barrier; if only some of a group do, a GPU can hang, so skip the work and not the barrier",
@@ -78,7 +82,7 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 	if !l.local.given() && k.HasLargePrivateArrays && !b.device.GPU {
 		l.local = l.shrinkToFit(l.inDims(smallCPUGroup))
 	}
-	if fast := l.inDims(gpuGroup); !l.local.given() && b.device.GPU && fast.items() <= k.MaxGroup && (l.roundsUp() || l.dividedBy(fast)) {
+	if fast := l.inDims(gpuGroup); !l.local.given() && b.device.GPU && fast.Items() <= k.MaxGroup && (l.roundsUp() || l.dividedBy(fast)) {
 		l.local = fast
 	}
 
@@ -94,9 +98,17 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 	return nil
 }
 
+// RequiredGroup returns the work-group size that a kernel requires, or zero.
+func RequiredGroup(k signature.Kernel) Extent {
+	if k.RequiredGroup[0] == 0 {
+		return Extent{}
+	}
+	return Extent{k.RequiredGroup[0], k.RequiredGroup[1], k.RequiredDepth}.full()
+}
+
 // tilesOver returns how many tiles cover a domain, across and down.
 func tilesOver(domain, tile pixel.Size) pixel.Size {
-	return pixel.Size{W: (domain.W + tile.W - 1) / tile.W, H: (domain.H + tile.H - 1) / tile.H}
+	return pixel.Size{W: (domain.W + tile.W - 1) / tile.W, H: (domain.H + tile.H - 1) / tile.H, D: domain.D}
 }
 
 // refuseShape returns an error if the user has chosen the launch of a fragment shader.
@@ -116,23 +128,33 @@ func refuseShape(node *resolvedNode, pass binding.Pass) error {
 func (s *Step) setGroup(group Extent) {
 	s.Local = group
 	for i, n := range group {
-		s.Global[i] = (s.Global[i] + n - 1) / n * n
+		if n > 1 {
+			s.Global[i] = (max(s.Global[i], 1) + n - 1) / n * n
+		}
+	}
+	if s.Global[2] > 1 {
+		s.Dims = 3
 	}
 }
 
 // InGroups returns the step with another work-group size, for tuning, and reports whether its result stays the same.
-func (s Step) InGroups(group [2]int) (Step, bool) {
+func (s Step) InGroups(group Extent) (Step, bool) {
 	s.Global = s.Tuning.Items
 	s.setGroup(group)
 	return s, s.Tuning.RoundsUp || s.Global == s.Tuning.Items
 }
 
-func (l *launchSizer) dims() int { return 1 + min(l.global[1], 1) }
+func (l *launchSizer) dims() int {
+	if l.global[2] > 1 {
+		return 3
+	}
+	return 1 + min(l.global[1], 1)
+}
 
 // inDims returns a work-group with as many dimensions as the launch.
 func (l *launchSizer) inDims(group Extent) Extent {
 	if l.dims() == 1 {
-		return Extent{group.items()}
+		return Extent{group.Items()}
 	}
 	return group
 }
@@ -140,7 +162,17 @@ func (l *launchSizer) inDims(group Extent) Extent {
 func (l *launchSizer) roundsUp() bool { return l.ChecksBounds && !l.Global.given() }
 
 func (l *launchSizer) dividedBy(group Extent) bool {
-	return l.global[0]%group[0] == 0 && l.global.full()[1]%group.full()[1] == 0
+	return l.undividedSide(group) < 0
+}
+
+// undividedSide returns the first dimension in which a work-group does not divide the launch, or -1.
+func (l *launchSizer) undividedSide(group Extent) int {
+	for i, side := range group.Sides() {
+		if l.global.Sides()[i]%side != 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 // resolve applies what the user and the kernel ask for, and checks the result against every limit.
@@ -153,21 +185,19 @@ func (l *launchSizer) resolve(domain pixel.Size) error {
 		if !l.dividedBy(l.Groups) {
 			return fmt.Errorf("--groups %v does not divide --global %v", l.Groups, l.Global)
 		}
-		l.local = Extent{l.Global[0] / l.Groups[0], l.Global[1] / l.Groups.full()[1]}
+		l.local = Extent{l.Global[0] / l.Groups[0], l.Global[1] / l.Groups.Sides()[1], l.Global[2] / l.Groups.Sides()[2]}
 		l.localOrigin = "--global over --groups"
 	}
 
-	if required := Extent(k.RequiredGroup); required.given() {
+	if required := RequiredGroup(k); required.given() {
 		says := "its reqd_work_group_size"
 		if k.Language == source.GLSL {
 			says = "its local_size"
 		}
 		switch {
-		case k.RequiredDepth > 1:
-			return fmt.Errorf("its reqd_work_group_size has a depth of %d, and launches have one or two dimensions", k.RequiredDepth)
 		case l.local.given() && l.local.full() != required:
 			return fmt.Errorf("%s is %v, and %s is %v", l.localOrigin, l.local, says, required)
-		case required[1] == 1:
+		case required.Items() == required[0]:
 			required[1] = 0
 		}
 		l.local = required
@@ -190,22 +220,27 @@ func (l *launchSizer) resolveGlobal(domain pixel.Size) error {
 		if l.Groups[1] > 0 || l.local[1] > 1 {
 			l.global[1] = l.Groups.full()[1] * l.local.full()[1]
 		}
+		if depth := l.Groups.Sides()[2] * l.local.Sides()[2]; depth > 1 {
+			l.global = Extent{l.global[0], l.global.Sides()[1], depth}
+		}
 		if l.Global.given() && l.Global.full() != l.global.full() {
 			return fmt.Errorf("%v groups of %v are %v work-items, and --global is %v", l.Groups, l.local, l.global, l.Global)
 		}
 	case l.Global.given():
 		l.global = l.Global
+	case l.Kernel.LaunchDims() == 3:
+		l.global = Extent{domain.W, domain.H, domain.D}
 	case l.Transposed():
 		l.global = Extent{domain.H, domain.W}
 	case l.Kernel.LaunchDims() == 2:
 		l.global = Extent{domain.W, domain.H}
-	case l.local[1] > 1:
-		return fmt.Errorf("it asks only about dimension 0, so its launch is a row of %d, and --local %v has two dimensions; write --local %d, or add --global",
-			domain.Pixels(), l.local, l.local.items())
+	case l.local.Items() > l.local[0]:
+		return fmt.Errorf("it asks only about dimension 0, so its launch is a row of %d, and --local %v has more dimensions; write --local %d, or add --global",
+			domain.Pixels(), l.local, l.local.Items())
 	default:
 		l.global = Extent{domain.Pixels()}
 	}
-	if slices.Max(l.global[:]) > math.MaxInt32 || l.global.items() > maxWorkItems {
+	if slices.Max(l.global[:]) > math.MaxInt32 || l.global[0]*l.global.Sides()[1] > maxWorkItems/l.global.Sides()[2] {
 		return fmt.Errorf("%v work-items are past the limit of %d along a side and 2^36 in all", l.global, math.MaxInt32)
 	}
 	return nil
@@ -215,14 +250,14 @@ func (l *launchSizer) resolveGlobal(domain pixel.Size) error {
 func (l *launchSizer) checkLocal() error {
 	local := l.local.full()
 	global := l.global.full()
-	for i, side := range []string{"x", "y"} {
+	for i, side := range []string{"x", "y", "z"} {
 		if most := l.device.MaxItems[i]; local[i] > most {
 			return fmt.Errorf("%s is %v, and %s allows %d along %s (CL_DEVICE_MAX_WORK_ITEM_SIZES)", l.localOrigin, l.local, l.device.Name, most, side)
 		}
 	}
-	if local.items() > l.Kernel.MaxGroup {
+	if local.Items() > l.Kernel.MaxGroup {
 		return fmt.Errorf("%s is %v = %d work-items, and %s allows this kernel %d (CL_KERNEL_WORK_GROUP_SIZE); make it smaller",
-			l.localOrigin, local, local.items(), l.device.Name, l.Kernel.MaxGroup)
+			l.localOrigin, local, local.Items(), l.device.Name, l.Kernel.MaxGroup)
 	}
 	if l.roundsUp() || l.dividedBy(local) {
 		return nil
@@ -234,13 +269,11 @@ func (l *launchSizer) checkLocal() error {
 	if l.dims() == 1 && local[1] == 1 {
 		rounded.Global[1] = 0
 	}
-	i := 0
-	if global[0]%local[0] == 0 {
-		i = 1
-	}
+	i := l.undividedSide(local)
+	global = global.Sides()
 	return fmt.Errorf("%s is %v, which does not divide the launch of %v (%d = %d x %d + %d); choose a size that does, "+
 		"or if the kernel checks bounds give --global %v or write \"// @checks_bounds\" above it",
-		l.localOrigin, l.local, l.global, global[i], global[i]/local[i], local[i], global[i]%local[i], Extent(rounded.Global))
+		l.localOrigin, l.local, l.global, global[i], global[i]/local[i], local[i], global[i]%local[i], rounded.Global)
 }
 
 // cooperativeGroup picks the work-group of a kernel that uses local memory or barriers. It is the same on every
@@ -265,7 +298,7 @@ func (l *launchSizer) cooperativeGroup() Extent {
 
 // shrinkToFit shrinks a work-group until the device allows it and it divides the launch.
 func (l *launchSizer) shrinkToFit(group Extent) Extent {
-	for i := range l.dims() {
+	for i := range min(l.dims(), 2) {
 		limit := l.Kernel.MaxGroup
 		if i == 1 {
 			limit /= group[0]

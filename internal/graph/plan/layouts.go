@@ -30,6 +30,7 @@ func (d Device) imageLayout(size pixel.Size, f pixel.Format) Layout {
 // ofArg returns the layout that a kernel reads or writes for an argument. An image gets the preferred format if the
 // kernel can access that format.
 func (l layouts) ofArg(node *resolvedNode, arg binding.Arg, param signature.Param, size pixel.Size, preferred pixel.Format) Layout {
+	size = sizeForArg(size, arg, param)
 	white := arg.White
 	format := l.formatOf(node)
 	switch {
@@ -88,7 +89,7 @@ func (l layouts) ofOutput(node *resolvedNode, port int) Layout {
 	if node.Format == (pixel.Format{}) && (param.Type.Pointer || format == pixel.RGBA32F || arg.Format.Integer() && !format.Integer() || arg.White > 0) {
 		return l.ofArg(node, arg, param, node.size, format)
 	}
-	layout := l.Device.imageLayout(node.size, format)
+	layout := l.Device.imageLayout(node.outputSize(port), format)
 	if format.Integer() && arg.White <= format.Highest() {
 		layout.White = cmp.Or(arg.White, node.white)
 	}
@@ -149,5 +150,9 @@ func (l layouts) passSize(node *resolvedNode, pass binding.Pass) pixel.Size {
 	if len(node.Wires) > 0 && (pass.Sides[0].Input || pass.Sides[1].Input) {
 		input = l.ofWire(node.Wires[0]).Size
 	}
-	return node.PassSize(pass, input, node.size, node.Values)
+	size := node.PassSize(pass, input, node.size, node.Values)
+	if hasDepth(pass) {
+		size.D = node.depth
+	}
+	return size
 }

@@ -129,6 +129,9 @@ func (p *nodePlanner) addPass(inputs []int) (outputs []int, err error) {
 	i := p.round.pass
 	pass := p.node.Passes[i]
 	last := p.isLastPass()
+	if err := p.checkVolumeReaders(pass, inputs); err != nil {
+		return nil, err
+	}
 	switch {
 	case p.node.isShader():
 		outputs, err = p.addShader(pass, inputs)

@@ -44,7 +44,7 @@ func (p *nodePlanner) addPictures(pass binding.Pass, inputs []int) ([]int, error
 		direct := toResult && param.Type.Access == "write_only" && !arg.Format.Integer() && !param.AsksChannelType
 		switch {
 		case direct && p.Checked:
-			argResources[i] = p.alloc.scratch(p.Device.imageLayout(p.node.size, pixel.RGBA32F))
+			argResources[i] = p.alloc.scratch(p.Device.imageLayout(layout.Size, pixel.RGBA32F))
 		case direct, destination != none && !toResult && p.alloc.layout(destination) == layout:
 			argResources[i] = destination
 		case inPlace:
@@ -191,16 +191,19 @@ func (p *nodePlanner) readInputs(pass binding.Pass, inputs []int, size pixel.Siz
 // An image keeps its own size. A buffer gets the output's size, because that is the only size its kernel is told.
 func (p *nodePlanner) readable(source int, arg binding.Arg, param signature.Param, size pixel.Size) int {
 	have := p.alloc.layout(source)
-	if param.Type.Image() {
+	switch {
+	case param.Type.Image(), arg.Volume && p.node.Passes[p.round.pass].TakesSizeOf(param.Name):
 		size = have.Size
+	case arg.Volume:
+		size.D = p.node.depth
 	}
 	want := p.layouts.ofArg(p.node, arg, param, bordered(size, arg.Border), pixel.RGBA32F)
 	want.Border = arg.Border
 
 	// A kernel may overwrite an input that is not const, and the picture's other readers must not see that.
 	private := param.Type.Const || param.Type.Access == "read_only" || p.alloc.exclusive(source)
-	compatibleImages := have.Storage == Image && want.Storage == Image && have.Format.Texel() == want.Format.Texel() && have.White == want.White &&
-		!followsFormat(arg, param, p.formatOf(p.node))
+	compatibleImages := have.Storage == Image && want.Storage == Image && have.Size == want.Size &&
+		have.Format.Texel() == want.Format.Texel() && have.White == want.White && !followsFormat(arg, param, p.formatOf(p.node))
 	if private && (have == want || compatibleImages) && (!p.node.isShader() || p.alloc.shareWithShaders(source)) {
 		return p.alloc.retain(source)
 	}
@@ -210,5 +213,5 @@ func (p *nodePlanner) readable(source int, arg binding.Arg, param signature.Para
 }
 
 func bordered(size, border pixel.Size) pixel.Size {
-	return pixel.Size{W: size.W + 2*border.W, H: size.H + 2*border.H}
+	return pixel.Size{W: size.W + 2*border.W, H: size.H + 2*border.H, D: size.D}
 }

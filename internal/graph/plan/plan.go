@@ -39,7 +39,7 @@ type Plan struct {
 	Swaps       [][2]int     // double buffers, this frame's and the last frame's, which swap when the frame number advances
 	Results     []int        // the resource of each target
 	Result      int          // Results[0]
-	Sizes       []pixel.Size // the size of each node's output
+	Sizes       []pixel.Size // the size of each node's output, which has a depth if any of its outputs is a volume
 	Animated    bool         // the clock changes the result
 	Stateful    bool         // a frame depends on the frames before it
 	UsesMouse   bool         // the mouse changes the result
@@ -52,10 +52,9 @@ type Storage uint8
 
 // The kinds of storage.
 const (
-	Image Storage = iota
+	Image Storage = iota // a 2D image, or a 3D image if the size has a depth
 	Buffer
 	Buffered // a read_write image that is emulated in a buffer; the first element holds its size
-	Cube     // a 3D image whose side is Size.W
 )
 
 // Layout is the shape of a resource.
@@ -144,8 +143,8 @@ type Step struct {
 	Place  string // where a node's kernel is in its source
 	Args   []Arg
 	Dims   int
-	Global [2]int
-	Local  [2]int // zero leaves it to the driver
+	Global Extent
+	Local  Extent // zero leaves it to the driver
 	Tuning Tuning
 	// Transposed means that dimension 0 of the launch runs over the rows of the picture.
 	Transposed bool
@@ -157,7 +156,7 @@ type Step struct {
 
 // Tuning says which other work-group sizes give a launch the same result. It is zero if no other size may be tried.
 type Tuning struct {
-	Items    [2]int // Step.Global before any rounding
+	Items    Extent // Step.Global before any rounding
 	RoundsUp bool   // the kernel checks bounds, so the work-group need not divide Items
 }
 

@@ -35,7 +35,7 @@ func request(t *testing.T, chain string) Request {
 		Files: []File{{Layout: Layout{Size: size, Format: pixel.RGBA8}}}, Size: size, Format: pixel.RGBA32F,
 		Device: Device{
 			Name: "a GPU", GPU: true, Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA16F, pixel.RGBA32F}, MaxImage: pixel.Size{W: 100, H: 100},
-			MaxBytes: 1 << 20, MaxItems: [2]int{1024, 64}, LocalBytes: 48 << 10, ConstantBytes: 64 << 10,
+			MaxBytes: 1 << 20, MaxItems: [3]int{1024, 64}, LocalBytes: 48 << 10, ConstantBytes: 64 << 10,
 		},
 	}
 	for i, name := range strings.Fields(chain) {
@@ -103,7 +103,7 @@ func TestMissingFormatIsWidened(t *testing.T) {
 
 func TestOnlyAKernelThatChecksBoundsIsRoundedUp(t *testing.T) {
 	steps := launches(mustMake(t, request(t, "filter careful")))
-	if steps[0].Global != [2]int{37, 19} || steps[0].Local != [2]int{} || steps[1].Global != [2]int{64, 24} {
+	if steps[0].Global != (Extent{37, 19}) || steps[0].Local != (Extent{}) || steps[1].Global != (Extent{64, 24}) {
 		t.Errorf("%+v", steps)
 	}
 }
@@ -148,7 +148,7 @@ func TestShapesThatCannotLaunchAreExplained(t *testing.T) {
 func TestKernelWithOneLocalDimensionGetsARow(t *testing.T) {
 	r := request(t, "rows")
 	r.Size = pixel.Size{W: 40, H: 20}
-	if p := mustMake(t, r); launches(p)[0].Local != [2]int{40, 1} || len(p.Warnings) != 1 {
+	if p := mustMake(t, r); launches(p)[0].Local != (Extent{40, 1}) || len(p.Warnings) != 1 {
 		t.Errorf("%v %v", launches(p)[0].Local, p.Warnings)
 	}
 }

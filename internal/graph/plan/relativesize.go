@@ -15,6 +15,7 @@ func (s Scale) Of(size pixel.Size) pixel.Size {
 	side := func(length int) int { return (length*s.Numerator + s.Denominator - 1) / s.Denominator }
 	size.W = side(size.W)
 	size.H = side(size.H)
+	size.D = side(size.D)
 	return size
 }
 
@@ -32,10 +33,11 @@ func (g *graph) relativeSize(node *resolvedNode, wires []Wire) pixel.Size {
 
 // Sizes returns the size that each node will have in the plan. Every node must list its wires.
 func (r *Request) Sizes() (sizes []pixel.Size) {
-	g := &graph{Request: r}
+	g := &graph{Request: r, warnings: new(warnings)}
 	for i, resizedLater := range g.nodesBeforeResize() {
 		node := &resolvedNode{Node: r.Nodes[i], index: i, resizedLater: resizedLater}
 		node.size = g.sizeOf(node, node.Wires)
+		g.chooseDepth(node, node.Wires)
 		g.nodes = append(g.nodes, node)
 		sizes = append(sizes, node.size)
 	}

@@ -83,9 +83,11 @@ type Device struct {
 	GPU           bool
 	Formats       []pixel.Format
 	MaxImage      pixel.Size
-	MaxBytes      int    // the size of the largest allocation
-	Memory        int    // bytes in all; zero if that is not known
-	MaxItems      [2]int // the largest work-group along each dimension
+	MaxVolume     pixel.Size // the largest 3D image
+	WritesVolumes bool       // kernels can write 3D images
+	MaxBytes      int        // the size of the largest allocation
+	Memory        int        // bytes in all; zero if that is not known
+	MaxItems      [3]int     // the largest work-group along each dimension
 	LocalBytes    int
 	ConstantBytes int
 }

@@ -70,7 +70,7 @@ func TestAnyPlanWithShadersMatchesTheReference(t *testing.T) {
 	for range 10 {
 		rapid.Check(t, func(t *rapid.T) {
 			r := drawGraph(t, slices.Concat(graphShaders, graphKernels, graphShaders, graphFunctions))
-			r.Device.MaxItems = [2]int{2, 2}
+			r.Device.MaxItems = [3]int{2, 2}
 			checkGraph(t, r)
 		})
 	}
@@ -80,7 +80,7 @@ func TestShadersWorkOnTheKernelsOwnMemory(t *testing.T) {
 	size := pixel.Size{W: 4, H: 4}
 	r := Request{
 		Files: []File{{Layout: Layout{Size: size, Format: pixel.RGBA8}}}, Format: pixel.RGBA32F, Targets: []Target{{Wire: Wire{Node: 4}, Format: pixel.RGBA8}},
-		Device: Device{Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA32F}, MaxImage: size, MaxBytes: 1 << 20, MaxItems: [2]int{2, 2}},
+		Device: Device{Formats: []pixel.Format{pixel.RGBA8, pixel.RGBA32F}, MaxImage: size, MaxBytes: 1 << 20, MaxItems: [3]int{2, 2}},
 	}
 	for _, name := range []string{"shade", "filter", "shade", "shade", "filter"} {
 		bound, err := binding.Bind("g", slices.Concat(graphKernels, graphShaders), name)

@@ -51,9 +51,13 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		if arg.Of != "" && arg.Role != binding.ByteCount {
 			size = b.alloc.layout(argResources[pass.Kernel.Index(arg.Of)]).Size
 		}
+		depth := size.Slices()
+		if arg.Of == "" { // A kernel that makes a picture of a volume gets that volume's depth.
+			depth = max(owner.depth, 1)
+		}
 		constants := map[binding.Role]int{
 			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,
-			binding.White: cmp.Or(owner.white, math.MaxUint8),
+			binding.Depth: depth, binding.White: cmp.Or(owner.white, math.MaxUint8),
 		}
 
 		param := pass.Kernel.Params[i]
@@ -61,6 +65,9 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		a.PerPixel = arg.Role == binding.Scratch && arg.Grid == pixel.Size{}
 		value, isConstant := constants[arg.Role]
 		numbers := sizeNumbers(arg.Role, size)
+		if arg.Role == binding.Size && param.Type.Width > 2 && !pass.Kernel.FromShader {
+			numbers = append(numbers, float64(depth))
+		}
 		switch {
 		case isConstant:
 			a.Source = FromConstant
@@ -182,7 +189,7 @@ func (b stepBuilder) setOption(a *Arg, param signature.Param, node *resolvedNode
 		if _, made := b.alloc.named[name]; !made {
 			layout := BytesLayout(max(len(d.Bytes), minListBytes))
 			if o.Param.Type.Image() {
-				layout = Layout{Size: pixel.Size{W: d.Side, H: d.Side * d.Side}, Format: pixel.RGBA32F, Storage: Cube}
+				layout = Layout{Size: pixel.Size{W: d.Side, H: d.Side, D: d.Side}, Format: pixel.RGBA32F}
 			}
 			padded := slices.Concat(d.Bytes, make([]byte, layout.Bytes()-len(d.Bytes)))
 			b.alloc.named[name] = b.alloc.addList(name, layout, padded)

@@ -15,9 +15,9 @@ func TestOnlyKernelsThatIgnoreTheirWorkGroupAreTuned(t *testing.T) {
 		local        Extent
 		want         Tuning
 	}{
-		{want: Tuning{Items: [2]int{37, 19}}},
-		{before: "// @checks_bounds\n", want: Tuning{Items: [2]int{37, 19}, RoundsUp: true}},
-		{before: "// @tile 4x2\n", want: Tuning{Items: [2]int{10, 10}, RoundsUp: true}},
+		{want: Tuning{Items: Extent{37, 19}}},
+		{before: "// @checks_bounds\n", want: Tuning{Items: Extent{37, 19}, RoundsUp: true}},
+		{before: "// @tile 4x2\n", want: Tuning{Items: Extent{10, 10}, RoundsUp: true}},
 		{before: "// @checks_bounds\n", local: Extent{8, 8}},
 		{before: "#define WHERE get_group_id(0)\n", body: "WHERE;"},
 		{body: "get_local_size(0);"},

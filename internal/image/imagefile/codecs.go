@@ -22,6 +22,7 @@ type Format struct {
 	Alpha   bool
 	Frames  bool               // it can hold several frames
 	Pages   bool               // each frame has its own size, depth and colour description
+	Volumes bool               // it can hold the slices of a volume as they are
 	Raw     bool               // it holds plain numbers, which are not converted as colours
 	Lossy   bool               // it is always lossy
 	Quality bool               // it takes Writer.Quality
@@ -88,7 +89,7 @@ var codecs = []*codec{
 		encode:     encodeJPEG,
 	},
 	{
-		Format:     Format{Name: nameTIFF, Tags: colorspace.TagProfile, Alpha: true, Frames: true, Pages: true, Samples: allSamples},
+		Format:     Format{Name: nameTIFF, Tags: colorspace.TagProfile, Alpha: true, Frames: true, Pages: true, Volumes: true, Samples: allSamples},
 		extensions: []string{".tif", ".tiff"},
 		metadata:   commonMetadata,
 		sniff:      sniffPrefix("II*\x00", "MM\x00*", "II+\x00", "MM\x00+"),
@@ -170,10 +171,11 @@ var codecs = []*codec{
 		encode:     encodePAM,
 	},
 	{
-		Format:     Format{Name: nameNumPy, Alpha: true, Raw: true, Samples: allSamples},
+		Format:     Format{Name: nameNumPy, Alpha: true, Volumes: true, Raw: true, Samples: allSamples},
 		extensions: []string{".npy"},
 		sniff:      sniffPrefix(npyMagic),
-		open:       openStill(decodeNPY),
+		probe:      probeNPY,
+		open:       openNPY,
 		encode:     encodeNPY,
 	},
 	{

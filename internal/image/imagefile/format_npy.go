@@ -23,7 +23,7 @@ var npyTypes = [...]string{
 
 // npyTraits records what a NumPy file said beyond the type and the number of its channels.
 type npyTraits struct {
-	channelAxis bool // the shape has three dimensions, even if there is one channel
+	channelAxis bool // the shape has an axis for the channels, even if there is one channel
 	boolean     bool // the values are booleans, and true is read as white
 	complex     bool // the values are complex; the real part is read as red, and the imaginary part as green
 }
@@ -40,13 +40,16 @@ type npyFile struct {
 	npyTraits
 	samples  pixel.SampleType
 	size     pixel.Size
+	slices   int // the length of an axis before the rows, or zero if there is none
 	channels int
 	swapped  bool // the byte order is not this machine's
 	fortran  bool // the first index varies fastest
 	body     []byte
 }
 
-func parseNPY(data []byte) (*npyFile, error) {
+// parseNPY reads the header. If asVolume is set, a shape of three numbers is a depth, a height and a width even if the last
+// could count channels.
+func parseNPY(data []byte, asVolume bool) (*npyFile, error) {
 	lengthAt := len(npyMagic) + 2
 	lengthBytes := 2
 	if len(data) > len(npyMagic) && data[len(npyMagic)] > 1 { // Later versions allow a longer header.
@@ -70,7 +73,7 @@ func parseNPY(data []byte) (*npyFile, error) {
 	if err := f.setType(descr[2]); err != nil {
 		return nil, err
 	}
-	return f, f.setShape(shape[1])
+	return f, f.setShape(shape[1], asVolume)
 }
 
 func (f *npyFile) setType(code string) error {
@@ -93,7 +96,7 @@ func (f *npyFile) setType(code string) error {
 	return nil
 }
 
-func (f *npyFile) setShape(text string) error {
+func (f *npyFile) setShape(text string, asVolume bool) error {
 	var shape []int
 	for _, word := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
 		length, err := strconv.Atoi(strings.TrimSuffix(word, "L")) // Python 2 marked long integers.
@@ -103,6 +106,14 @@ func (f *npyFile) setShape(text string) error {
 		shape = append(shape, length)
 	}
 
+	if len(shape) == 4 || len(shape) == 3 && (asVolume || f.complex || shape[2] > 4) {
+		f.slices = shape[0]
+		shape = shape[1:]
+		if f.slices < 1 || f.slices > maxNPYSlices {
+			return fmt.Errorf("shape (%.40s) does not have 1 to %d slices", text, maxNPYSlices)
+		}
+	}
+
 	f.channelAxis = len(shape) == 3
 	switch {
 	case len(shape) == 2 && f.complex:
@@ -110,11 +121,11 @@ func (f *npyFile) setShape(text string) error {
 	case len(shape) == 2:
 		f.channels = 1
 	case f.complex:
-		return fmt.Errorf("shape (%.40s) is not (height, width), as complex numbers need", text)
+		return fmt.Errorf("shape (%.40s) is not (height, width) or (depth, height, width), as complex numbers need", text)
 	case len(shape) == 3 && shape[2] >= 1 && shape[2] <= 4:
 		f.channels = shape[2]
 	default:
-		return fmt.Errorf("shape (%.40s) is not (height, width), or that with 1 to 4 channels last; reshape or transpose it", text)
+		return fmt.Errorf("shape (%.40s) is not (height, width) or (depth, height, width), or one of those with 1 to 4 channels last; reshape or transpose it", text)
 	}
 	f.size = pixel.Size{W: shape[1], H: shape[0]}
 	return f.size.Check()
@@ -157,11 +168,8 @@ func (f *npyFile) fileChannels(body []byte) *fileChannels {
 	return bandChannels(f.size, channels, colours, colours)
 }
 
-func decodeNPY(r Reader, data []byte) (*pixel.Image, error) {
-	f, err := parseNPY(data)
-	if err != nil {
-		return nil, err
-	}
+// decode returns the picture of an array that has no slices.
+func (f *npyFile) decode(r Reader) (*pixel.Image, error) {
 	length := f.size.Pixels() * f.channels * f.samples.Bytes()
 	c := decodeCost{
 		size:           f.size,

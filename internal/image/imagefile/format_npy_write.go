@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
@@ -35,28 +36,40 @@ func npyHeader(code string, shape ...int) []byte {
 	return append(appendLittleEndian(start, len(text), 2), text...)
 }
 
-// encodeNPY writes a NumPy array. It keeps the source array's shape, and its boolean or complex type, if the picture
-// still fits them.
-func encodeNPY(w io.Writer, job *encodeJob) error {
-	size := job.picture.Size
-	channels := job.bands(straightAlpha)
+// encodeNPY writes a picture as a NumPy array.
+func encodeNPY(w io.Writer, job *encodeJob) error { return encodeNPYSlices(w, []*encodeJob{job}, nil) }
+
+// encodeNPYSlices writes pictures of one size and one set of channels as an array, whose shape starts with outerAxes. It keeps the
+// source array's shape, and its boolean or complex type, if the pictures still fit them.
+func encodeNPYSlices(w io.Writer, jobs []*encodeJob, outerAxes []int) error {
+	job := jobs[0]
 	kind := job.source.array
+	boolean := kind.boolean && job.samples == pixel.SamplesUint8 && !job.ExactDepth
+	var bands [][]Channel
+	for _, slice := range jobs {
+		channels := slice.bands(straightAlpha)
+		boolean = boolean && isBlackAndWhite(channels)
+		bands = append(bands, channels)
+	}
+
+	size := job.picture.Size
+	channels := len(bands[0])
 	code := npyTypes[job.samples]
-	shape := []int{size.H, size.W, len(channels)}
-	boolean := kind.boolean && job.samples == pixel.SamplesUint8 && !job.ExactDepth && isBlackAndWhite(channels)
+	shape := []int{size.H, size.W, channels}
 	switch {
 	case boolean:
 		code = "b1"
-	case kind.complex && job.layered && len(channels) == 2 && job.samples.Floating() && job.samples != pixel.SamplesHalf:
+	case kind.complex && job.layered && channels == 2 && job.samples.Floating() && job.samples != pixel.SamplesHalf:
 		code = fmt.Sprint("c", 2*job.samples.Bytes())
 		shape = shape[:2]
 	}
-	if len(channels) == 1 && !kind.channelAxis {
+	if channels == 1 && !kind.channelAxis {
 		shape = shape[:2]
 	}
 
-	return writeRows(w, npyHeader(code, shape...), size.H, size.W*len(channels)*job.samples.Bytes(), func(row []byte, y int) {
-		interleaveRow(row, channels, y)
+	header := npyHeader(code, slices.Concat(outerAxes, shape)...)
+	return writeRows(w, header, len(jobs)*size.H, size.W*channels*job.samples.Bytes(), func(row []byte, y int) {
+		interleaveRow(row, bands[y/size.H], y%size.H)
 		for i := 0; boolean && i < len(row); i++ {
 			row[i] &= 1
 		}

@@ -26,6 +26,8 @@ type Reader struct {
 	// Layer picks what the picture holds. It is one of the names that Layers returns, or a comma-separated list of up to
 	// four channels, by name or by number from 1. A file with one layer ignores a Layer that it does not have.
 	Layer string
+	// Volume takes the three axes of a NumPy array for depth, height and width, even if the last could count channels.
+	Volume bool
 	// Alloc, if it is not nil, supplies the memory for pictures. Their contents do not matter. It is called at most once
 	// for each frame.
 	Alloc func(pixel.Size, pixel.Format) *pixel.Image
@@ -35,6 +37,7 @@ type Reader struct {
 type FrameInfo struct {
 	Frames    int             // 1 for a still
 	Durations []time.Duration // one for each frame, and possibly zero; nil if the format has no timing
+	HasDepth  bool            // the frames lie along an axis of an array, even if there is only one
 	Plays     int             // how many times the animation is played, or 0 to loop for ever
 }
 

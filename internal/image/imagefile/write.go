@@ -15,6 +15,8 @@ type Writer struct {
 	Metadata   metadata.Policy
 	Frames     int  // how many frames an animation will have, or 0 if that is not known
 	ExactDepth bool // the user chose the sample type, so it is never widened
+
+	keepsAlpha bool // an opaque picture gets alpha too, because other slices of its volume need it
 }
 
 // Write saves a picture with the default options, and discards the notes.
@@ -25,11 +27,14 @@ func Write(path string, m *pixel.Image) error {
 
 // Write saves a picture in the format that the path's extension names, and replaces the file atomically. The file gets
 // samples of the type m.Samples(), and m.Format must be that type's format or RGBA32F. The notes tell the user what the
-// file could not hold.
+// file could not hold. A volume goes into a format that holds none as a mosaic of its slices.
 func (w Writer) Write(path string, m *pixel.Image) (notes []string, err error) {
 	c, err := codecForWriting(path)
 	if err != nil {
 		return nil, err
+	}
+	if m.Size.IsVolume() {
+		return w.writeVolume(c, path, m)
 	}
 	job, err := w.prepare(c, m, 1)
 	if err != nil {

@@ -70,6 +70,9 @@ func (a *AnimationWriter) Add(m *pixel.Image, duration time.Duration) error {
 	if a.file == nil {
 		return a.wrapError(errClosed)
 	}
+	if m.Size.IsVolume() {
+		return a.addVolume(m, duration)
+	}
 	if a.heldFrame == nil && a.encoder == nil {
 		a.heldFrame = &pixel.Image{Size: m.Size, Format: m.Format, Pix: slices.Clone(m.Pix), SourceInfo: m.SourceInfo}
 		a.heldDuration = duration

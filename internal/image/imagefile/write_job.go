@@ -61,7 +61,7 @@ func (w Writer) prepare(c *codec, m *pixel.Image, frames int) (*encodeJob, error
 	}
 	wasGrey := m.SourceInfo.Grey || job.source.channels != nil && job.source.channels.chosen.grey()
 	job.grey = wasGrey && isGrey(job.picture)
-	job.opaque = !c.Alpha || job.picture.Opaque()
+	job.opaque = !c.Alpha || !w.keepsAlpha && job.picture.Opaque()
 
 	job.decideLayers()
 	job.decideSpace()

@@ -82,7 +82,7 @@ func (m *Image) hidesAColor() bool {
 
 // Flatten composites the picture's colours over a grey background. Alpha keeps its values, which the caller must then ignore.
 func (m *Image) Flatten(background float32) {
-	for y := range m.Size.H {
+	for y := range m.Size.Rows() {
 		for x := range m.Size.W {
 			c := m.At(x, y)
 			alpha := c[3]

@@ -7,7 +7,7 @@ import "math"
 func Pattern(size Size, format Format, seed int) *Image {
 	m := NewImage(size, format)
 	level := func(v int) float32 { return float32(v&0xff) / math.MaxUint8 }
-	for y := range size.H {
+	for y := range size.Rows() {
 		for x := range size.W {
 			red := level(3*x + y + seed)
 			green := level(5*y + x/7 + 40)

@@ -19,6 +19,9 @@ type Size struct{ W, H, D int }
 // IsVolume reports whether the size has a depth.
 func (s Size) IsVolume() bool { return s.D != 0 }
 
+// Dims returns 3 for a volume, and 2 for a picture.
+func (s Size) Dims() int { return 2 + min(s.D, 1) }
+
 // Flat returns the size without its depth, which is the size of one slice.
 func (s Size) Flat() Size { return Size{W: s.W, H: s.H} }
 

@@ -117,13 +117,16 @@ var (
 )
 
 // ImagePosition returns the coordinates that a hit on an image has recorded. It reports false for a hit on other memory.
-func (h Hit) ImagePosition() (x, y float32, ok bool) {
+func (h Hit) ImagePosition() (x, y, z float32, ok bool) {
 	ok = h.Object.Param >= 0 && h.Object.Space == "" && h.Kind != Sampler
-	return math.Float32frombits(uint32(h.Values[0])), math.Float32frombits(uint32(h.Values[0] >> 32)), ok
+	if h.Kind == ReadOutside || h.Kind == WriteOutside {
+		z = math.Float32frombits(uint32(h.Values[2]))
+	}
+	return math.Float32frombits(uint32(h.Values[0])), math.Float32frombits(uint32(h.Values[0] >> 32)), z, ok
 }
 
 func (h Hit) outsideImage() string {
-	x, y, _ := h.ImagePosition()
+	x, y, _, _ := h.ImagePosition()
 	width := uint32(h.Values[1])
 	height := h.Values[1] >> 32
 	if depth := h.Values[3]; depth > 1 {

@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/kernelscope/internal/lang/clc"
@@ -41,21 +42,23 @@ var raceCheck = check{
 #define _KS_IN_LOCAL 16u
 
 // The work-item that makes an access. Cells number the work-items group by group, which makes the test for its group quick.
-typedef struct { uint item, epoch, first_in_group, group_size, group_width; } _ks_actor;
+typedef struct { uint item, epoch, first_in_group, group_size, group_width, group_height; } _ks_actor;
 
 _KS_INLINE _ks_actor _ks_acting(_ks_state *_ks, bool in_local) {
     uint epoch = in_local ? _ks->local_epoch : _ks->global_epoch;
-    _ks_actor me = {_ks->first_in_group + _ks_local_index(), epoch, _ks->first_in_group, _ks_group_size(), get_local_size(0)};
+    _ks_actor me = {_ks->first_in_group + _ks_local_index(), epoch, _ks->first_in_group, _ks_group_size(), get_local_size(0), get_local_size(1)};
     return me;
 }
 
 _KS_INLINE bool _ks_in_my_group(_ks_actor me, uint item) { return item - me.first_in_group < me.group_size; }
 
 // Turns the number that a work-item has in cells into the number that it has in the report.
-_KS_INLINE uint _ks_along_rows(_ks_actor me, uint item, uint width) {
-    uint group = item / me.group_size, within = item % me.group_size, columns = width / me.group_width;
-    uint y = group / columns * (me.group_size / me.group_width) + within / me.group_width;
-    return y * width + group % columns * me.group_width + within % me.group_width;
+_KS_INLINE uint _ks_along_rows(_ks_actor me, uint item, uint width, uint height) {
+    uint group = item / me.group_size, within = item % me.group_size;
+    uint columns = width / me.group_width, rows = height / me.group_height, area = me.group_width * me.group_height;
+    uint z = group / columns / rows * (me.group_size / area) + within / area;
+    uint y = group / columns % rows * me.group_height + within % area / me.group_width;
+    return (z * height + y) * width + group % columns * me.group_width + within % me.group_width;
 }
 
 _KS_INLINE uint _ks_hash(const void *value, uint bytes) {
@@ -133,8 +136,8 @@ static uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint f
         // The race is recorded at the weaker of the two accesses, or else at the later site, so that their order does not matter.
         uint mine = kind & _KS_LOOKS ? _KS_READS : kind & 7;
         uint theirs = raced & _KS_WRITES ? _KS_WRITES : raced & _KS_ATOMIC ? _KS_ATOMIC : _KS_READS;
-        uint my_item = _ks_along_rows(me, me.item, report[0]);
-        uint their_item = _ks_along_rows(me, differs ? _KS_ITEM(writer) : _KS_ITEM(old), report[0]);
+        uint my_item = _ks_along_rows(me, me.item, report[0], report[1]);
+        uint their_item = _ks_along_rows(me, differs ? _KS_ITEM(writer) : _KS_ITEM(old), report[0], report[1]);
         uint their_site = old & 1023 ? _KS_SITE(old) : site;
         bool at_mine = mine == theirs ? site > their_site || (site == their_site && my_item < their_item)
                                       : mine == _KS_READS || theirs == _KS_WRITES;
@@ -204,8 +207,8 @@ func describeRace(h Hit) string {
 	mine := accessKind(h.Values[3] & 0xff)
 	theirs := accessKind(h.Values[3] >> 8)
 	other := "another work-item"
-	if id := h.globalID(h.Values[1]); id != h.Item {
-		other = fmt.Sprintf("work-item (%d, %d)", id[0], id[1])
+	if id := h.globalID(h.Values[1]); !slices.Equal(id, h.Item) {
+		other = "work-item " + FormatPlace(id)
 	}
 	action := verbs[theirs] + " it"
 	if mine == writes && theirs == writes {

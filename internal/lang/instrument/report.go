@@ -2,8 +2,10 @@ package instrument
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // In Guard mode and in the debugger's modes, the report has 16 bytes for each site: the offset that was out of bounds, and the object with its size.
@@ -13,6 +15,7 @@ import (
 //	0, 1       the width and height of the whole launch
 //	2, 3       the shadow cell at which the work-groups' cells start, and the number of cells of each work-group
 //	4          not 0 if printf is to print nothing
+//	5          the depth of the whole launch
 //	objectsAt  for each object: its first cell or 0, the shift of its granule, what the device asks of the next run, the first
 //	           cell of its map of written pixels or 0, the bytes of a pixel, and a gap
 //	sitesAt    for each site: the count, the complement of the lowest work-item, the object, a gap, and five ulongs of details
@@ -21,6 +24,7 @@ const (
 	guardRecordBytes = 16
 
 	silenceAt   = 4
+	depthAt     = 5
 	objectsAt   = 6
 	objectWords = 6
 	siteWords   = 14
@@ -58,10 +62,11 @@ func (r Report) word(at int) uint32 { return binary.NativeEndian.Uint32(r.Bytes[
 func (r Report) setWord(at, value int) { binary.NativeEndian.PutUint32(r.Bytes[4*at:], uint32(value)) }
 
 // SetLaunch describes the whole launch, and where the work-groups' cells are.
-func (r Report) SetLaunch(global [2]int, firstGroupCell, groupCells int) {
+func (r Report) SetLaunch(global [3]int, firstGroupCell, groupCells int) {
 	for at, value := range []int{global[0], global[1], firstGroupCell, groupCells} {
 		r.setWord(at, value)
 	}
+	r.setWord(depthAt, global[2])
 }
 
 // SetShadow gives an object cells for granules whose size is a power of two. firstCell must not be zero. For local memory it counts
@@ -123,7 +128,8 @@ type Hit struct {
 	// Count is how often the site has gone wrong. It is zero in Guard mode, where nothing counts.
 	Count int
 	// Item is the global ID of the first work-item, and Calls has the calls that led there, the innermost first.
-	Item  [2]int
+	// The ID has three numbers in a 3D launch, and otherwise two.
+	Item  []int
 	Calls []Call
 
 	Object      Object
@@ -136,7 +142,7 @@ type Hit struct {
 	within string // the function of GLSL in which it has happened, if any
 	index  int
 	table  *Table
-	width  int
+	launch [3]int
 }
 
 // Description says what has gone wrong, as a phrase of which the kernel is the subject.
@@ -206,7 +212,7 @@ func (r Report) hit(site int) (h Hit, found bool) {
 		if r.word(at) == 0 {
 			return h, false
 		}
-		h = Hit{Count: int(r.word(at)), ObjectIndex: int(r.word(at + 2)), width: int(r.word(0))}
+		h = Hit{Count: int(r.word(at)), ObjectIndex: int(r.word(at + 2)), launch: [3]int{int(r.word(0)), int(r.word(1)), int(r.word(depthAt))}}
 		h.Item = h.globalID(uint64(^r.word(at + 1)))
 		h.Calls = t.callsTo(t.Sites[site].FunctionKey, order.Uint64(r.Bytes[4*(at+4):]))
 		for i := range h.Values {
@@ -236,7 +242,17 @@ func (t *Table) GuardHit(site int, record []byte) (Hit, bool) {
 }
 
 // globalID turns the number of a work-item into its global ID.
-func (h Hit) globalID(item uint64) [2]int {
-	width := uint64(max(h.width, 1))
-	return [2]int{int(item % width), int(item / width)}
+func (h Hit) globalID(item uint64) []int {
+	width := max(h.launch[0], 1)
+	x := int(item) % width
+	row := int(item) / width
+	if h.launch[2] > 1 {
+		return []int{x, row % h.launch[1], row / h.launch[1]}
+	}
+	return []int{x, row}
+}
+
+// FormatPlace writes a global ID as in (3, 4).
+func FormatPlace(id []int) string {
+	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(id), "[]"), " ", ", ") + ")"
 }

@@ -20,7 +20,7 @@ func (w *rewriter) runtime() string {
 	}{
 		{"CHECKING", flag(w.options.Mode.checks())}, {"DEBUGGING", flag(w.options.Mode.debugs())}, {"RECORDING", flag(w.options.Mode == Record)},
 		{"COUNTERS", w.debug.counters}, {"KNOWN", known}, {"NULL", NullObject}, {"UNKNOWN", UnknownObject},
-		{"OBJECTS_AT", objectsAt}, {"OBJECT_WORDS", objectWords}, {"SITES_AT", w.table.sitesAt()}, {"SITE_WORDS", siteWords},
+		{"DEPTH_AT", depthAt}, {"OBJECTS_AT", objectsAt}, {"OBJECT_WORDS", objectWords}, {"SITES_AT", w.table.sitesAt()}, {"SITE_WORDS", siteWords},
 		{"SITES", len(w.table.Sites)}, {"MARKS_AT", w.table.marksAt()}, {"READS", int(reads)}, {"WRITES", int(writes)}, {"ATOMIC", int(atomic)},
 	}
 	for _, macro := range macros {
@@ -102,12 +102,12 @@ _KS_INLINE _ks_region _ks_object(ulong base, ulong size, uint object) {
 
 #define _KS_START _ks_start(_ks, _ks_report, _ks_cells)
 
-_KS_INLINE uint _ks_local_index(void) { return get_local_id(1) * get_local_size(0) + get_local_id(0); }
-_KS_INLINE uint _ks_group_size(void) { return get_local_size(1) * get_local_size(0); }
+_KS_INLINE uint _ks_local_index(void) { return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0); }
+_KS_INLINE uint _ks_group_size(void) { return get_local_size(2) * get_local_size(1) * get_local_size(0); }
 
 // A launch may be split into batches with offsets. These functions answer for the whole launch.
 _KS_INLINE size_t _ks_get_global_offset(_ks_state *_ks, uint d) { return 0; }
-_KS_INLINE size_t _ks_get_global_size(_ks_state *_ks, uint d) { return d < 2 ? _ks->report[d] : 1; }
+_KS_INLINE size_t _ks_get_global_size(_ks_state *_ks, uint d) { return d < 2 ? _ks->report[d] : d == 2 ? _ks->report[_KS_DEPTH_AT] : 1; }
 _KS_INLINE size_t _ks_get_num_groups(_ks_state *_ks, uint d) { return _ks_get_global_size(_ks, d) / get_local_size(d); }
 _KS_INLINE size_t _ks_get_group_id(_ks_state *_ks, uint d) { return (uint)get_global_id(d) / (uint)get_local_size(d); }
 
@@ -115,10 +115,13 @@ _KS_INLINE void _ks_start(_ks_state *_ks, __global uint *report, __global ulong 
     _ks->muted = false;
     _ks->report = report;
     _ks->cells = cells;
-    _ks->group_cells = cells + 2 * (report[2] + (ulong)report[3] * (get_group_id(1) * get_num_groups(0) + get_group_id(0)));
+    ulong group_in_batch = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    _ks->group_cells = cells + 2 * (report[2] + report[3] * group_in_batch);
     uint columns = report[0] / (uint)get_local_size(0);
-    _ks->first_in_group = ((uint)_ks_get_group_id(_ks, 1) * columns + (uint)_ks_get_group_id(_ks, 0)) * _ks_group_size();
-    _ks->item = get_global_id(1) * report[0] + get_global_id(0);
+    uint rows = report[1] / (uint)get_local_size(1);
+    uint group_row = (uint)_ks_get_group_id(_ks, 2) * rows + (uint)_ks_get_group_id(_ks, 1);
+    _ks->first_in_group = (group_row * columns + (uint)_ks_get_group_id(_ks, 0)) * _ks_group_size();
+    _ks->item = (get_global_id(2) * report[1] + get_global_id(1)) * report[0] + get_global_id(0);
     _ks->local_epoch = 0;
     _ks->global_epoch = 0;
     _ks->stopped = false;

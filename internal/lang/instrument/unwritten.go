@@ -41,4 +41,4 @@ __kernel void _ks_find_gaps(__global uchar16 *cells, ulong first, ulong pixels) 
 const GapKernel = "_ks_find_gaps"
 
 // markImagePixel is the statement that marks the pixel which an imageCall writes.
-const markImagePixel = "_ks_mark_pixel(_ks, _ks_r, (ulong)_ks_at.y * _ks_size.x + (ulong)_ks_at.x);"
+const markImagePixel = "_ks_mark_pixel(_ks, _ks_r, ((ulong)_ks_at.z * _ks_size.y + (ulong)_ks_at.y) * _ks_size.x + (ulong)_ks_at.x);"

@@ -29,6 +29,7 @@ func InModule(src *source.Source) (kernels []Kernel) {
 				param.Texel = map[bool]string{false: "f", true: "ui"}[p.Integer]
 			}
 			k.UsesLocalMemory = k.UsesLocalMemory || param.Type.Space == "local"
+			k.AsksThirdDimension = k.AsksThirdDimension || param.Type.Volume() && param.Type.Access == "write_only"
 			k.Params = append(k.Params, param)
 		}
 		kernels = append(kernels, k)

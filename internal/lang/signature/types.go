@@ -55,9 +55,12 @@ func (k Kernel) Index(name string) int {
 	return slices.IndexFunc(k.Params, func(p Param) bool { return p.Name == name })
 }
 
-// LaunchDims returns Dims, or 2 if the kernel requires a 2D work-group.
+// LaunchDims returns the dimensions that the kernel asks about, or that its required work-group has.
 func (k Kernel) LaunchDims() int {
-	if k.RequiredGroup[1] > 1 {
+	switch {
+	case k.AsksThirdDimension && !k.FromShader || k.RequiredDepth > 1:
+		return 3
+	case k.RequiredGroup[1] > 1:
 		return 2
 	}
 	return k.Dims
@@ -132,6 +135,9 @@ func (t Type) Bytes() int {
 func (t Type) Image() bool {
 	return strings.HasPrefix(t.Base, "image") && strings.HasSuffix(t.Base, "_t")
 }
+
+// Volume reports whether the type is a 3D image.
+func (t Type) Volume() bool { return t.Base == "image3d_t" }
 
 // Opaque reports whether the type, or what it points to, is a struct or something else known only as bytes.
 func (t Type) Opaque() bool { return !t.known() }

@@ -38,6 +38,8 @@ func (a *symbolTable) describePointer(f *Facts, declared pointeeType, accesses [
 	for _, use := range accesses {
 		f.IndexedIn2D = f.IndexedIn2D || isIndexedIn2D(use.offset, declared)
 		use.offset = a.withGlobalIDs(a.withoutProgress(use.offset))
+		f.IndexedByZ = f.IndexedByZ || use.offset.origin()&fromZ != 0
+		f.HasSlices = f.HasSlices || slices.ContainsFunc(use.offset, countsSlices)
 		f.Factor = max(f.Factor, channelsOf(use, unit))
 		f.noteReach(use, declared)
 		f.noteRows(use.offset)
@@ -60,6 +62,20 @@ func isIndexedIn2D(offset polynomial, declared pointeeType) bool {
 	return offset.newest(progress) != nil || slices.ContainsFunc(offset, func(t term) bool {
 		return t.degree() > 1 || t.degree() == 1 && t.product[0].kind == ranged && math.Abs(t.factor) > float64(declared.bytes)
 	})
+}
+
+// countsSlices reports whether a term has two sizes as factors, and is not a multiple of the work-item's row or column.
+func countsSlices(t term) bool {
+	sizes := 0
+	for _, s := range t.symbols() {
+		switch {
+		case s.kind == argument || s.kind == size:
+			sizes++
+		case s.origin == fromX || s.origin == fromY:
+			return false
+		}
+	}
+	return sizes >= 2
 }
 
 // channelsOf returns how many units make a pixel, to judge by one access.

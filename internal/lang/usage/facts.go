@@ -20,6 +20,7 @@ const (
 	X      Axis = 1
 	Y      Axis = 2
 	XY     Axis = X | Y // both sides of a pair, or an index that is made from both dimensions
+	Z      Axis = 4     // the third dimension alone
 )
 
 // Facts is what a kernel's body shows about one parameter, or about one field of a struct.
@@ -29,6 +30,8 @@ type Facts struct {
 	Factor      int    // the scalars from one pixel to the next if that is 2 to 4, as for interleaved channels; else 1
 	Scalar      string // half, float or ushort, if a pointer to bytes is only ever used as a pointer to that type
 	IndexedIn2D bool   // it is indexed by rows and columns, or by a counter that runs on through loops
+	IndexedByZ  bool   // its index depends on the work-item's place in the third dimension
+	HasSlices   bool   // its index has a multiple of two sizes, such as width * height, that is not the work-item's row or column
 	OnlyRead    bool   // it is read, and nothing can write it
 	OnlyWritten bool   // it is written, and nothing can read it
 	Rows        []Row

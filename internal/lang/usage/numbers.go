@@ -39,6 +39,9 @@ func (r *symbolicRun) number(name string) *numberUse {
 func (r *symbolicRun) describeNumber(name string) Facts {
 	use := r.number(name)
 	f := use.Facts
+	if f.Bound != Z { // The side of a cube, or a vector of three sides, bounds x and y too.
+		f.Bound &^= Z
+	}
 	f.OnlyAdded = use.added && !use.usedOtherwise
 	for bit, s := range r.sides {
 		f.IsSide = f.IsSide || s.argument == name && r.writes && r.atWrites&(1<<bit) != 0

@@ -33,7 +33,12 @@ const (
 	fromMemory
 )
 
-func (o varyingSources) axis() Axis { return Axis(o & (fromX | fromY)) }
+func (o varyingSources) axis() Axis {
+	if o == fromZ {
+		return Z
+	}
+	return Axis(o & (fromX | fromY))
+}
 
 // symbol is a number that is not known until the kernel runs.
 type symbol struct {
@@ -177,7 +182,7 @@ func (a *symbolTable) either(p, q polynomial) polynomial {
 
 // withGlobalIDs replaces each group's ID times a constant or a size, plus the local ID, by the global ID.
 func (a *symbolTable) withGlobalIDs(p polynomial) polynomial {
-	for dimension := range 2 {
+	for dimension := range 3 {
 		local := a.shared[symbolKey{kind: localID, part: dimension}]
 		group := a.shared[symbolKey{kind: groupID, part: dimension}]
 		if local == nil || group == nil {

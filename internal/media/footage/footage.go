@@ -34,6 +34,7 @@ type Source struct {
 	Pipe   bool        // it is a pipe, and so can be read only once
 	Opaque bool        // its format has no alpha
 
+	asFrames  *Source         // the source that AsVolume was called on, if this source is read as a volume
 	clamped   *video.Clip     // Clip as it was opened, before any call of Unclamped
 	durations []time.Duration // of an animated picture's frames
 	pattern   frames.Pattern  // the names of a sequence's files
@@ -169,6 +170,7 @@ func (s *Source) addNotes(texts ...string) {
 
 // Files returns the paths of the files that make up the source.
 func (s *Source) Files() (paths []string) {
+	s = s.AsVolume(false)
 	if s.numbers == nil {
 		return []string{s.Path}
 	}
@@ -187,7 +189,7 @@ func (s *Source) file(frame int) string {
 }
 
 func (s *Source) open(frame int, pool *pixel.Pool) (*imagefile.File, error) {
-	reader := imagefile.Reader{Data: s.Data, Layer: s.Layer, Alloc: pool.Get}
+	reader := imagefile.Reader{Data: s.Data, Layer: s.Layer, Volume: s.IsVolume(), Alloc: pool.Get}
 	return reader.Open(s.file(frame))
 }
 
@@ -201,6 +203,9 @@ func (s *Source) decodeFrame(file *imagefile.File, frame int) (*pixel.Image, err
 
 // Decode reads a frame of a still or a sequence. Several goroutines may call it at once.
 func (s *Source) Decode(frame int, pool *pixel.Pool) (*pixel.Image, error) {
+	if s.IsVolume() {
+		return s.decodeVolume(frame)
+	}
 	file, err := s.open(frame, pool)
 	if err != nil {
 		return nil, err

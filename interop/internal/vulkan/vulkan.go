@@ -135,9 +135,9 @@ func FormatOf(f pixel.Format) Format {
 	return oneChannel[f.Type] + formatOffsets[f.Bytes()/f.Channels][f.Channels]
 }
 
-// NewImage allocates memory for a 2D image.
+// NewImage allocates memory for a 2D or 3D image.
 func (d *Device) NewImage(size pixel.Size, format pixel.Format) (*Memory, error) {
-	return d.NewShaped(2, [3]int{size.W, size.H, 1}, 1, FormatOf(format))
+	return d.NewShaped(size.Dims(), [3]int{size.W, size.H, size.Slices()}, 1, FormatOf(format))
 }
 
 // NewShaped is like NewImage, for images of 1, 2 or 3 dimensions and for arrays.

@@ -1,0 +1,82 @@
+package workspace
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
+)
+
+// Pages, numbered files and arrays are a volume if a kernel takes them as one, and frames otherwise.
+
+// volumeWords matches the text of each kernel and each binding that takes a volume, and of few others.
+var volumeWords = regexp.MustCompile(`(?i)image3d_t|_id\s*\(\s*[^01\s]|depth|slices|nz\b|\bd\b|(size|dim)_?z|dims\s*=\s*3`)
+
+// MayReadVolumes reports whether an input may turn out to be a volume. It works before the kernels are bound.
+func (w *Workspace) MayReadVolumes() bool {
+	var texts []string
+	for _, setting := range w.Requested.Flags.Binds {
+		texts = append(texts, setting.Value)
+	}
+	for _, n := range w.Nodes {
+		switch {
+		case n.Source.Module != nil:
+			return true
+		case n.BuiltIn() && strings.Contains(n.Source.Text, "image3d_t"):
+			return true
+		case !n.BuiltIn() && !n.IsShader():
+			texts = append(texts, n.Source.Text)
+		}
+		for _, entry := range n.Spec.Bind {
+			texts = append(texts, entry.Text)
+		}
+	}
+	return len(w.Inputs) > 0 && slices.ContainsFunc(texts, volumeWords.MatchString)
+}
+
+// VolumeInputs reports, for each input of a bound workspace, whether a kernel takes it as a volume.
+func (w *Workspace) VolumeInputs() []bool {
+	nodes, _, _ := w.planGraph(w.Chain()) // Making the plan will report any error.
+	graph := plan.Request{Nodes: nodes, Files: make([]plan.File, len(w.Inputs))}
+	volumes := make([]bool, len(w.Inputs))
+	for i := range volumes {
+		volumes[i] = graph.IsReadAsVolume(i)
+	}
+	return volumes
+}
+
+// UpdateVolumes makes each input a volume or frames, as the graph now needs. An input that changes is marked with NoFrame.
+func (w *Workspace) UpdateVolumes() {
+	for i, volume := range w.VolumeInputs() {
+		in := &w.Inputs[i]
+		if in.Footage == nil {
+			continue
+		}
+		source := in.Footage.AsVolume(volume)
+		if source == in.Footage {
+			continue
+		}
+		in.Footage = source
+		in.Moves = source.Frames > 1
+		in.Frame = NoFrame
+		if in.Picture != nil { // One slice suits any kernel, until the input has been read again.
+			in.Picture = in.Picture.Slice(0)
+		}
+	}
+}
+
+// volumeArguments names the 3D images that get one of the node's inputs. A .cube among the inputs makes them tables.
+func volumeArguments(_ *Node, kernel *binding.Node) (names []string) {
+	for _, pass := range kernel.Passes {
+		for i, arg := range pass.Args {
+			param := pass.Kernel.Params[i]
+			if arg.Reads() && param.Type.Volume() && !param.Notes.Has(bindTag) {
+				names = append(names, param.Name)
+			}
+		}
+	}
+	slices.Reverse(names) // A kernel that has a volume and a table usually takes the volume first.
+	return names
+}

@@ -1,0 +1,73 @@
+package imagefile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/sys/memory"
+)
+
+// StackSlices decodes that many pictures on all cores, and stacks them into a volume. The volume takes its description from
+// the first picture. name is the file or the sequence, for errors.
+func StackSlices(name string, depth int, decode func(z int) (*pixel.Image, error)) (*pixel.Image, error) {
+	first, err := decode(0)
+	if err != nil {
+		return nil, err
+	}
+	size := pixel.Size{W: first.Size.W, H: first.Size.H, D: depth}
+	err = size.Check()
+	if err == nil {
+		err = memory.Check(size.Pixels() * first.Format.Bytes())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s as a volume: %w", name, err)
+	}
+
+	volume := pixel.NewImage(size, first.Format)
+	volume.SourceInfo = withoutLayers(first)
+
+	grey := make([]bool, depth)
+	errs := make([]error, depth)
+	strips{height: depth, rows: 1}.each(func(z, _, _ int) {
+		slice := first
+		if z > 0 {
+			slice, errs[z] = decode(z)
+		}
+		switch {
+		case errs[z] != nil:
+		case slice.Size != first.Size || slice.Samples() != first.Samples() || slice.Format != first.Format:
+			errs[z] = fmt.Errorf("cannot read %s as a volume: slice %d is %s, and slice 0 is %s; give all slices one size and one type",
+				name, z, describeSlice(slice), describeSlice(first))
+		default:
+			grey[z] = withoutLayers(slice).Grey
+			copy(volume.Slice(z).Pix, slice.Pix)
+		}
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	volume.SourceInfo.Grey = !slices.Contains(grey, false)
+	return volume, nil
+}
+
+func describeSlice(m *pixel.Image) string {
+	return fmt.Sprintf("%v in %s", m.Size, sampleTypes[m.Samples()].words)
+}
+
+// withoutLayers returns a picture's description without the samples of its file, which are not those of any other slice.
+func withoutLayers(m *pixel.Image) pixel.SourceInfo {
+	info := m.SourceInfo
+	e := *extrasOf(m)
+	if e.channels == nil {
+		return info
+	}
+	if e.channels.hasOtherChannels() {
+		e.omitted = append(slices.Clip(e.omitted), "the other layers and bands of a volume")
+	}
+	info.Grey = info.Grey || e.channels.chosen.grey()
+	e.channels = nil
+	info.Extras = &e
+	return info
+}
