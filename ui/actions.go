@@ -163,12 +163,11 @@ func zoomAtCentre(ctx *drawContext, factor float64) {
 func step(ctx *drawContext, direction int) {
 	v := ctx.viewer
 	switch {
-	case !ctx.status.Animated:
+	case !ctx.showsTimeline():
 		v.Inputs.StepFolder(direction)
 	case direction > 0:
 		v.Player.Step()
 	default:
-		v.Player.Play(false)
-		v.Player.Seek(v.Document.Frame - 1)
+		goToFrame(ctx, v.Document.Frame-1)
 	}
 }

@@ -5,6 +5,7 @@ import "github.com/AllenDang/cimgui-go/imgui"
 // menuBar is the bar at the top of the window.
 type menuBar struct {
 	menus *menus
+	dock  *dock
 }
 
 func (b menuBar) draw(ctx *drawContext) {
@@ -23,6 +24,8 @@ func (b menuBar) draw(ctx *drawContext) {
 	}
 	imgui.PopStyleVar()
 
+	imgui.Dummy(ctx.xy(12, 0))
+	drawLayoutTabs(ctx, b.dock)
 	imgui.Dummy(ctx.xy(12, 0))
 	drawDebugButtons(ctx, b.menus.debug.commands)
 	drawRouteBadge(ctx)
@@ -50,11 +53,11 @@ func drawMenuEntry(ctx *drawContext, c command) {
 func drawRouteBadge(ctx *drawContext) {
 	info := ctx.status.Route
 	label := info.Label()
-	device := "  ·  " + info.Device
+	device := shortenText("  ·  "+info.Device, imgui.ContentRegionAvail().X-textWidth(label)-ctx.px(4))
 
 	alignRight(textWidth(label+device) + ctx.px(4))
 	imgui.BeginGroup()
-	coloredText(routeColor(info), label)
+	coloredText(routeColor(ctx), label)
 	imgui.SameLineV(0, 0)
 	coloredText(dimColor, device)
 	imgui.EndGroup()
@@ -76,22 +79,5 @@ func drawRecentMenu(ctx *drawContext) {
 	}
 	if imgui.MenuItemBool("The last pipeline, saved or not") {
 		v.Opener.OpenLast()
-	}
-}
-
-// drawAddNodeMenu lists what can be added to the graph. The Controls and Graph panels show this menu too.
-func drawAddNodeMenu(ctx *drawContext) {
-	v := ctx.viewer
-	for i, ref := range v.Reloader.Choices() {
-		if listRow(i, ref, false, 0) {
-			v.Graph.Add(ref)
-		}
-	}
-	imgui.Separator()
-	if imgui.MenuItemBool("A kernel from a file…") {
-		askForKernel(ctx, v.Graph.Add)
-	}
-	if imgui.MenuItemBool("A picture or video…") {
-		askForInput(ctx, len(v.Document.Inputs))
 	}
 }

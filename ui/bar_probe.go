@@ -125,7 +125,7 @@ func drawRoundSlider(probe *debugger.Probe, round int, width float32) {
 	}
 
 	imgui.SetNextItemWidth(width)
-	moved := imgui.SliderIntV("##round", &value, 0, last, format, imgui.SliderFlagsNoRoundToFormat|imgui.SliderFlagsAlwaysClamp)
+	moved := countSlider("##round", &value, 0, last, format)
 	tooltip(fmt.Sprintf("Pixels reach this line up to %d times. Rounds count from 0.", probe.Rounds()))
 	switch {
 	case !moved:

@@ -60,11 +60,12 @@ func drawPixelReadout(ctx *drawContext, p image.Point) {
 func drawActivity(ctx *drawContext) {
 	status := &ctx.status
 	noticeLeft := noticeTimeLeft(ctx)
-	color := warningColor
+	color := accentColor
 	var line string
 	var stop func()
 	switch {
 	case status.Slow > 0:
+		color = warningColor
 		line = fmt.Sprintf("This frame has run for %.0f s", status.Slow.Seconds())
 		stop = ctx.viewer.Player.Stop
 	case status.Export.Total > 0:

@@ -4,20 +4,32 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-// transportBar holds the play buttons and the timeline.
+// transportBar holds the play buttons and the timeline, with the lanes of keyframes above them.
 type transportBar struct {
-	endlessLength int // The number of frames that the slider spans when the timeline has no end.
+	frames int // The number of frames that the timeline spans.
+	lanes  keyLaneEditor
+	fields textFields
 }
 
-// draw puts the bar along the bottom of the area if the picture is animated. It returns the rest of the area.
+// showsTimeline reports whether the picture is animated, or the user is about to animate it.
+func (ctx *drawContext) showsTimeline() bool {
+	return ctx.status.Animated || ctx.timeline.wanted || animationsWithKeys(ctx) != nil
+}
+
+// draw puts the bar along the bottom of the area if there is a timeline to show. It returns the rest of the area.
 func (b *transportBar) draw(ctx *drawContext, area image.Rectangle) image.Rectangle {
-	height := imgui.FrameHeight() + 2*ctx.px(5)
-	if !ctx.status.Animated || area.Dy() < 2*int(height) {
+	lanes := keyLanes(ctx)
+	lanesHeight := float32(min(len(lanes), maxKeyLanes)) * ctx.px(keyLaneHeight)
+	height := lanesHeight + imgui.FrameHeight() + 2*ctx.px(5)
+	if !ctx.showsTimeline() || area.Dy() < int(height+imgui.FrameHeight()) {
+		ctx.timeline.selected = keySelection{}
 		return area
 	}
 	area.Max.Y -= int(height)
@@ -25,13 +37,27 @@ func (b *transportBar) draw(ctx *drawContext, area image.Rectangle) image.Rectan
 	imgui.SetNextWindowPos(toVec2(image.Pt(area.Min.X, area.Max.Y)))
 	imgui.SetNextWindowSize(imgui.Vec2{X: float32(area.Dx()), Y: height})
 	imgui.PushStyleVarVec2(imgui.StyleVarWindowPadding, ctx.xy(6, 5))
-	imgui.BeginV("transport", nil, fixedWindow|imgui.WindowFlagsNoBringToFrontOnFocus)
+	imgui.BeginV("transport", nil, fixedWindow|imgui.WindowFlagsNoBringToFrontOnFocus|imgui.WindowFlagsNoScrollWithMouse)
 	imgui.PopStyleVar()
 	defer imgui.End()
 
+	corner := imgui.CursorScreenPos()
+	imgui.SetCursorScreenPos(corner.Add(imgui.Vec2{Y: lanesHeight}))
 	b.drawButtons(ctx)
 	imgui.SameLine()
-	b.drawTimeline(ctx)
+	b.drawFrameField(ctx)
+	imgui.SameLine()
+	axis := b.axis(ctx, imgui.ContentRegionAvail().X-ctx.px(134))
+	axis.drawRuler(ctx)
+	imgui.SameLine()
+	b.drawLength(ctx)
+
+	if lanes == nil {
+		ctx.timeline.selected = keySelection{}
+	} else {
+		imgui.SetCursorScreenPos(corner)
+		b.lanes.draw(ctx, lanes, axis, lanesHeight)
+	}
 	return area
 }
 
@@ -56,28 +82,46 @@ func (*transportBar) drawButtons(ctx *drawContext) {
 	}
 }
 
-func (b *transportBar) drawTimeline(ctx *drawContext) {
-	doc := ctx.viewer.Document
+func (b *transportBar) drawFrameField(ctx *drawContext) {
+	typed, done := b.fields.edit("##frame", "", strconv.Itoa(ctx.viewer.Document.Frame), ctx.px(54))
+	tooltip("The current frame, from 0")
+	if !done {
+		return
+	}
+	if frame, err := parseFrameCount(strings.TrimSpace(typed)); err == nil {
+		goToFrame(ctx, frame)
+	} else {
+		ctx.viewer.Messages.Warn(err)
+	}
+}
 
-	// A timeline with no end starts at ten seconds and grows by doubling, but not while the user may be dragging it.
-	if !imgui.IsAnyItemActive() {
-		b.endlessLength = max(int(10*doc.FPS), 2)
-		for b.endlessLength <= doc.Frame {
-			b.endlessLength *= 2
+// axis returns an axis of that width at the cursor. It spans all frames and all keyframes. A timeline with no end starts at ten
+// seconds and grows by doubling. The span stays as it is while the user may be dragging on it.
+func (b *transportBar) axis(ctx *drawContext, width float32) frameAxis {
+	if !imgui.IsAnyItemActive() || b.frames == 0 {
+		doc := ctx.viewer.Document
+		last := slices.Max(append(keyFrames(animationsWithKeys(ctx)), doc.Frame, 1))
+		endless := max(int(10*doc.FPS), 2)
+		for endless <= last {
+			endless *= 2
 		}
+		b.frames = max(cmp.Or(ctx.status.Frames, endless), last+1)
 	}
-	length := cmp.Or(ctx.status.Frames, b.endlessLength)
-	lastFrame := int32(min(length-1, math.MaxInt32/2)) // ImGui's sliders take only half the range of their type.
+	return frameAxis{left: imgui.CursorScreenPos().X, width: max(width, ctx.px(32)), margin: ctx.px(8), frames: b.frames}
+}
 
-	format := "frame %d"
+// drawLength draws the field for the number of frames, and the current time.
+func (b *transportBar) drawLength(ctx *drawContext) {
+	doc := ctx.viewer.Document
+	settings := doc.Settings()
+	hint := "no end"
 	if ctx.status.Frames > 0 {
-		format += fmt.Sprint(" of ", ctx.status.Frames)
+		hint = strconv.Itoa(ctx.status.Frames)
 	}
-	frame := int32(doc.Frame)
-	imgui.SetNextItemWidth(-ctx.px(62))
-	if imgui.SliderIntV("##frame", &frame, 0, lastFrame, format, 0) {
-		ctx.viewer.Player.Play(false)
-		ctx.viewer.Player.Seek(int(frame))
+	editValue(ctx, &b.fields, valueField{id: "##length", hint: hint, width: ctx.px(64)}, &settings.Frames, parseFrameCount)
+	tooltip("The number of frames")
+	if settings != doc.Settings() {
+		ctx.viewer.Graph.SetSettings(settings)
 	}
 
 	imgui.SameLine()

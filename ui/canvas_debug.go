@@ -19,7 +19,7 @@ const (
 
 var (
 	// stepColor marks the work-item that is being stepped through, and its current line.
-	stepColor       = rgb(0xffd75e)
+	stepColor       = rgb(0xd9a3ff)
 	readColor       = rgb(0x4fe0e8)
 	breakpointColor = rgb(0xf0524f)
 )

@@ -15,7 +15,7 @@ func drawOutlines(ctx *drawContext) {
 	}
 	if console := ctx.viewer.Console.Status(); console.HasPrintf && console.Pixel != nil && !ctx.status.Scene {
 		margin := max(ctx.px(5)-float32(ctx.status.Placement.Zoom)/2, 0) // It keeps the outline of a tiny pixel visible.
-		drawOutline(ctx, pixelRectangle(*console.Pixel), margin, warningColor)
+		drawOutline(ctx, pixelRectangle(*console.Pixel), margin, accentColor)
 	}
 }
 

@@ -3,7 +3,6 @@ package ui
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
-	"example.com/kernelscope/app"
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/render"
 )
@@ -45,15 +44,16 @@ type menus struct {
 
 // newMenus builds the commands. There is no viewer yet, so a command must not read ctx.viewer until it runs.
 func newMenus(ctx *drawContext, d *dock, source *sourcePanel, p *prefs) *menus {
-	return &menus{
+	m := &menus{
 		file:   menu{"File", fileCommands(ctx, source)},
 		edit:   menu{"Edit", editCommands(ctx, source)},
 		view:   menu{"View", viewCommands(ctx)},
 		run:    menu{"Run", runCommands(ctx)},
 		debug:  menu{"Debug", debugCommands(ctx, source)},
 		window: menu{"Window", windowCommands(d, p)},
-		help:   menu{"Help", helpCommands(ctx)},
 	}
+	m.help = menu{"Help", helpCommands(ctx, m)}
+	return m
 }
 
 // inOrder returns the menus from left to right.
@@ -101,15 +101,6 @@ func fileCommands(ctx *drawContext, source *sourcePanel) []command {
 }
 
 func editCommands(ctx *drawContext, source *sourcePanel) []command {
-	onViewedNode := func(change func(app.Box)) func() {
-		return func() {
-			for _, box := range ctx.viewer.Boxes() {
-				if box.Viewed && box.Node != nil {
-					change(box)
-				}
-			}
-		}
-	}
 	return []command{
 		{
 			name: "Undo", keys: "Ctrl+Z", chord: ctrl | imgui.KeyZ, editorHasKey: true, repeats: true,
@@ -131,15 +122,11 @@ func editCommands(ctx *drawContext, source *sourcePanel) []command {
 			run:     func() { ctx.viewer.Saver.RevertSource(source.current) },
 		},
 		separator,
-		{name: "Add a node", submenu: drawAddNodeMenu},
-		{
-			name: "Bypass the viewed node", keys: "Ctrl+B", chord: ctrl | imgui.KeyB,
-			run: onViewedNode(func(box app.Box) { ctx.viewer.Graph.SetBypassed(box.Node, !box.Bypassed) }),
-		},
-		{
-			name: "Remove the viewed node", keys: "Delete", chord: imgui.KeyDelete,
-			run: onViewedNode(func(box app.Box) { ctx.viewer.Graph.Remove(box.Node) }),
-		},
+		{name: "Add a node…", keys: "Shift+A", chord: shift | imgui.KeyA, run: func() { askForNode(ctx) }},
+		{name: "Bypass the selected nodes", keys: "Ctrl+B", chord: ctrl | imgui.KeyB, run: func() { bypassSelectedNodes(ctx) }},
+		{name: "Delete the selection", keys: "Delete", chord: imgui.KeyDelete, run: func() { deleteSelection(ctx) }},
+		{name: "Fit the graph", keys: "Shift+F", chord: shift | imgui.KeyF, run: ctx.graphView.fit},
+		{name: "Tidy the graph", keys: "Shift+T", chord: shift | imgui.KeyT, run: ctx.graphView.tidy},
 	}
 }
 
@@ -204,6 +191,13 @@ func runCommands(ctx *drawContext) []command {
 		{name: "Next frame, or file", keys: "Right", chord: imgui.KeyRightArrow, repeats: true, run: func() { step(ctx, 1) }},
 		{name: "Previous frame, or file", keys: "Left", chord: imgui.KeyLeftArrow, repeats: true, run: func() { step(ctx, -1) }},
 		{name: "First frame", keys: "Home", chord: imgui.KeyHome, run: func() { ctx.viewer.Player.Rewind() }},
+		{name: "Next keyframe", keys: "Up", chord: imgui.KeyUpArrow, repeats: true, run: func() { goToKey(ctx, 1) }},
+		{name: "Previous keyframe", keys: "Down", chord: imgui.KeyDownArrow, repeats: true, run: func() { goToKey(ctx, -1) }},
+		{
+			name: "Timeline for a still picture", keys: "T", chord: imgui.KeyT,
+			checked: func() bool { return ctx.timeline.wanted },
+			run:     func() { ctx.timeline.wanted = !ctx.timeline.wanted },
+		},
 		{
 			name: "Stop a slow frame", keys: "Ctrl+.", chord: ctrl | imgui.KeyPeriod,
 			enabled: func() bool { return ctx.status.Slow > 0 },
@@ -222,6 +216,15 @@ func runCommands(ctx *drawContext) []command {
 }
 
 func windowCommands(d *dock, p *prefs) (commands []command) {
+	for i, l := range layouts {
+		commands = append(commands, command{
+			name: string(l.name) + " layout", keys: layoutKeys(i), chord: ctrl | (imgui.Key1 + imgui.Key(i)),
+			checked: func() bool { return d.layout.name == l.name },
+			run:     func() { d.chooseLayout(l.name) },
+		})
+	}
+	commands = append(commands, command{name: "Reset this layout", run: d.reset}, separator)
+
 	for _, entry := range d.panels {
 		commands = append(commands, command{
 			name:    string(entry.name),
@@ -236,14 +239,14 @@ func windowCommands(d *dock, p *prefs) (commands []command) {
 			checked: func() bool { return d.hidden },
 			run:     func() { d.hidden = !d.hidden },
 		},
-		command{name: "First layout", run: d.reset},
 		command{name: "Larger text", keys: "Ctrl+=", chord: ctrl | imgui.KeyEqual, run: func() { p.changeZoom(1) }},
 		command{name: "Smaller text", keys: "Ctrl+-", chord: ctrl | imgui.KeyMinus, run: func() { p.changeZoom(-1) }},
 	)
 }
 
-func helpCommands(ctx *drawContext) []command {
+func helpCommands(ctx *drawContext, all *menus) []command {
 	return []command{
+		{name: "Search all commands…", keys: "Ctrl+Shift+P", chord: ctrl | shift | imgui.KeyP, run: func() { askForCommand(ctx, all) }},
 		{name: "Shortcuts", keys: "? or F1", chord: imgui.KeyF1, run: func() { ctx.openDialog(shortcutsDialogName) }},
 		{name: string(labDialogName) + "…", run: func() { ctx.openDialog(labDialogName) }},
 	}

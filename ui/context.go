@@ -23,6 +23,8 @@ type drawContext struct {
 	status   app.Status
 	messages []message // The problems, findings and warnings of the status.
 
+	graphView   graphView
+	timeline    timelineState
 	selection   selection
 	marksHidden bool // The user has switched off the marks on the picture.
 
@@ -39,6 +41,8 @@ type shell interface {
 	openDialog(name dialogName)
 	// chooseFile opens the file dialog.
 	chooseFile(request fileRequest)
+	// openSearch opens the search box.
+	openSearch(request searchRequest)
 	// goToSource shows a buffer in the Source panel and gives it the keyboard. The line and the column count from 1, and
 	// a line of zero leaves the cursor where it is. A nil buffer is ignored.
 	goToSource(buffer *editor.Buffer, line, column int)

@@ -82,7 +82,7 @@ func drawAttempt(experiment debugger.Experiment, attempt debugger.Attempt, warni
 
 	switch {
 	case experiment.Running:
-		coloredText(warningColor, "Running…")
+		coloredText(dimColor, "Running…")
 	case experiment.Problem != "": // The diagnosis shows the problem.
 	case !attempt.Right:
 		wrappedText(errorColor, attempt.Effect)

@@ -23,6 +23,12 @@ var (
 		{name: "Type a value", keys: "Ctrl+click"},
 		{name: "Reset", keys: "Right click"},
 	}}
+	graphGestures = menu{"In the graph", []command{
+		{name: "Select and view a node", keys: "Click"},
+		{name: "Select several", keys: "Shift+click, drag"},
+		{name: "Pan", keys: "Right drag"},
+		{name: "Zoom", keys: "Wheel"},
+	}}
 	editorKeys = menu{"In the source", []command{
 		{name: "Undo, redo typing", keys: "Ctrl+Z, Ctrl+Y"},
 		{name: "Comment lines", keys: "Ctrl+/"},
@@ -42,7 +48,7 @@ func (d shortcutsDialog) draw(ctx *drawContext) {
 		{d.menus.file, d.menus.edit, sliderGestures},
 		{d.menus.view, d.menus.window},
 		{d.menus.run, pictureGestures, editorKeys},
-		{d.menus.debug, debugGestures},
+		{d.menus.debug, debugGestures, graphGestures, d.menus.help},
 	}
 	const flags = imgui.TableFlagsSizingStretchSame | imgui.TableFlagsPadOuterX
 	if !imgui.BeginTableV("columns", int32(len(columns)), flags, imgui.Vec2{}, 0) {
@@ -61,7 +67,7 @@ func drawShortcutGroup(ctx *drawContext, group menu) {
 	ctx.sectionHeading(group.name)
 	for _, c := range group.commands {
 		if c.keys != "" {
-			coloredText(warningColor, c.keys)
+			coloredText(accentColor, c.keys)
 			imgui.SameLineV(ctx.px(112), 0)
 			plainText(c.name)
 		}

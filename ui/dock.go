@@ -3,11 +3,12 @@ package ui
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 )
 
-// dockArea is one of the groups of tabs that the first layout puts around the picture.
+// dockArea is one of the groups of tabs that a layout puts around the picture.
 type dockArea int
 
 const (
@@ -24,8 +25,14 @@ type dock struct {
 	closed     map[panelName]bool // The preferences share this map.
 	windowSize imgui.Vec2         // The size of the window that the layout fits.
 	hidden     bool               // All panels are hidden.
-	needsReset bool               // The next draw goes back to the first layout.
+	needsReset bool               // The next draw builds the layout anew.
 	toRaise    []panelName        // The panels that wait to be brought to the front.
+	inSight    []panelName        // The panels that the last draw has shown.
+
+	layout           layout
+	nextLayout       layoutName // The layout that has been asked for, if it is another one.
+	beforeDebugging  layoutName // The layout to go back to. It is empty while the debugger is off.
+	selectionChanges int        // The selection's count of changes at the last draw.
 
 	// lastNodes holds, for each area, the dock node of that area's panel that was drawn last. A panel that a saved layout
 	// does not know joins this node.
@@ -39,23 +46,38 @@ var defaultWindowClass = new(imgui.WindowClass)
 func (name panelName) windowID() string { return "###" + string(name) }
 
 // show opens a panel and brings it to the front of its tabs. It leaves the keyboard where it is, unless that is in
-// another of those tabs.
+// another of those tabs. The Source panel brings the layout for editing, if the present layout has no room for it.
 func (d *dock) show(name panelName) {
-	d.closed[name] = false
+	if name == sourcePanelName && d.layout.sourceShare == 0 && d.nextLayout == "" && !slices.Contains(d.inSight, name) {
+		d.chooseLayout(editingLayoutName)
+	}
+	d.open(name)
+}
+
+func (d *dock) open(name panelName) {
 	d.hidden = false
 	d.toRaise = append(d.toRaise, name)
+}
+
+// followSelection brings up the controls of a node that has just been selected, unless the Node panel shows that node.
+func (d *dock) followSelection(ctx *drawContext) {
+	changed := d.selectionChanges != ctx.selection.changes
+	d.selectionChanges = ctx.selection.changes
+	if changed && ctx.selection.active() != nil && !d.hidden && !slices.Contains(d.inSight, nodePanelName) {
+		d.show(controlsPanelName)
+	}
 }
 
 // toggle closes a panel that is open, and shows a panel that is closed.
 func (d *dock) toggle(name panelName) {
 	if d.closed[name] {
-		d.show(name)
+		d.open(name)
 	} else {
 		d.closed[name] = true
 	}
 }
 
-// reset goes back to the first layout.
+// reset takes back the user's changes to the layout.
 func (d *dock) reset() {
 	d.needsReset = true
 	d.hidden = false
@@ -66,6 +88,7 @@ func (d *dock) draw(ctx *drawContext) image.Rectangle {
 	viewport := imgui.MainViewport()
 	id := imgui.IDStr("dock")
 	d.fitWindow(ctx, id, viewport)
+	d.inSight = d.inSight[:0]
 	if d.hidden {
 		imgui.DockSpaceV(id, imgui.Vec2{}, imgui.DockNodeFlagsKeepAliveOnly, defaultWindowClass)
 		return toRectangle(viewport.WorkPos(), viewport.WorkSize())
@@ -79,7 +102,9 @@ func (d *dock) draw(ctx *drawContext) image.Rectangle {
 			d.drawPanel(ctx, entry)
 		}
 	}
-	d.raisePanels()
+	if d.nextLayout == "" { // Otherwise the panels are meant for the next layout.
+		d.raisePanels()
+	}
 
 	centre := imgui.InternalDockBuilderGetCentralNode(id)
 	if centre.CData == nil { // A saved layout has no place for the picture.
@@ -89,14 +114,14 @@ func (d *dock) draw(ctx *drawContext) image.Rectangle {
 	return toRectangle(centre.Pos(), centre.Size())
 }
 
-// fitWindow builds the first layout if it is needed. Otherwise it scales the layout to a window that has been resized.
+// fitWindow builds the layout if it is needed. Otherwise it scales the layout to a window that has been resized.
 func (d *dock) fitWindow(ctx *drawContext, id imgui.ID, viewport *imgui.Viewport) {
 	root := imgui.InternalDockBuilderGetNode(id)
 	size := viewport.Size()
 	hasArea := size.X*size.Y > 0
 	switch {
 	case d.needsReset || root.CData == nil:
-		d.buildFirstLayout(ctx, id, viewport.WorkSize())
+		d.buildLayout(ctx, id, viewport.WorkSize())
 	case size != d.windowSize && hasArea && d.windowSize.X > 0:
 		scaleDockNode(root, imgui.Vec2{X: size.X / d.windowSize.X, Y: size.Y / d.windowSize.Y})
 	}
@@ -130,6 +155,7 @@ func (d *dock) drawPanel(ctx *drawContext, entry panelEntry) {
 	d.lastNodes[entry.area] = imgui.WindowDockID()
 
 	if inSight {
+		d.inSight = append(d.inSight, entry.name)
 		entry.panel.draw(ctx)
 	}
 	imgui.End()
@@ -145,12 +171,15 @@ func (entry panelEntry) tabText(ctx *drawContext) string {
 	return string(entry.name)
 }
 
-// raisePanels selects the tabs of the panels in toRaise. A panel that ImGui has not placed yet waits for a later layout.
+// raisePanels opens the panels in toRaise, and selects their tabs. A panel that ImGui has not placed yet waits for a later layout.
 func (d *dock) raisePanels() {
 	var waiting []panelName
 	for _, name := range d.toRaise {
 		w := imgui.InternalFindWindowByName(name.windowID())
 		switch {
+		case d.closed[name]:
+			d.closed[name] = false
+			waiting = append(waiting, name)
 		case w.CData == nil || w.DockId() != 0 && w.DockNode().CData == nil:
 			waiting = append(waiting, name)
 		case w.DockId() != 0 && w.DockNode().TabBar().CData != nil:
@@ -162,39 +191,6 @@ func (d *dock) raisePanels() {
 		}
 	}
 	d.toRaise = waiting
-}
-
-// buildFirstLayout opens every panel, and docks it in its area:
-//
-//	+------+---------+-------------+
-//	| left | picture | upper right |
-//	|      |         +-------------+
-//	+------+---------+ lower right |
-//	|     bottom     |             |
-//	+----------------+-------------+
-func (d *dock) buildFirstLayout(ctx *drawContext, id imgui.ID, size imgui.Vec2) {
-	imgui.InternalDockBuilderRemoveNode(id)
-	imgui.InternalDockBuilderAddNodeV(id, imgui.DockNodeFlags(imgui.DockNodeFlagsDockSpace))
-	imgui.InternalDockBuilderSetNodeSize(id, size)
-
-	var nodes [dockAreaCount]imgui.ID
-	centre := id
-	rightShare := min(max(ctx.px(290)/size.X, 0.19), 0.3)
-	imgui.InternalDockBuilderSplitNode(centre, imgui.DirRight, rightShare, &nodes[upperRightArea], &centre)
-	imgui.InternalDockBuilderSplitNode(nodes[upperRightArea], imgui.DirDown, 0.58, &nodes[lowerRightArea], &nodes[upperRightArea])
-	imgui.InternalDockBuilderSplitNode(centre, imgui.DirDown, 0.23, &nodes[bottomArea], &centre)
-	imgui.InternalDockBuilderSplitNode(centre, imgui.DirLeft, 0.47, &nodes[leftArea], &centre)
-
-	for _, entry := range d.panels {
-		imgui.InternalDockBuilderDockWindow(entry.name.windowID(), nodes[entry.area])
-	}
-	// The Source panel has a tab for each file, so it needs no tab of its own.
-	imgui.InternalDockBuilderGetNode(nodes[leftArea]).InternalSetLocalFlags(imgui.DockNodeFlagsAutoHideTabBar)
-	imgui.InternalDockBuilderFinish(id)
-
-	clear(d.closed)
-	d.needsReset = false
-	d.toRaise = []panelName{controlsPanelName, inspectPanelName, graphPanelName}
 }
 
 // scaleDockNode scales a node and all its children, so that the panels keep their shares of a resized window.

@@ -29,6 +29,15 @@ func (p iconPainter) arrow(tail, head float32) {
 	p.list.AddTriangleFilled(p.at(tail, -up), p.at(head, 0), p.at(tail, up), p.color)
 }
 
+// diamond draws the sign of a keyframe.
+func (p iconPainter) diamond(filled bool) {
+	if filled {
+		p.list.AddQuadFilled(p.at(0, -1.3), p.at(1.3, 0), p.at(0, 1.3), p.at(-1.3, 0), p.color)
+	} else {
+		p.list.AddQuadV(p.at(0, -1.1), p.at(1.1, 0), p.at(0, 1.1), p.at(-1.1, 0), p.color, p.unit/3.5)
+	}
+}
+
 func playIcon(p iconPainter) { p.arrow(-0.7, 1) }
 
 func pauseIcon(p iconPainter) {
@@ -99,6 +108,7 @@ func iconButton(id string, icon func(iconPainter), help string) bool {
 }
 
 // widthBesideIcon returns the width of an item that fills the row, except for the room of an icon button after it.
-func widthBesideIcon() float32 {
-	return imgui.ContentRegionAvail().X - imgui.FrameHeight() - imgui.CurrentStyle().ItemSpacing().X
-}
+func widthBesideIcon() float32 { return imgui.ContentRegionAvail().X - iconSpacing() }
+
+// iconSpacing returns the width of an icon button and of the gap before it.
+func iconSpacing() float32 { return imgui.FrameHeight() + imgui.CurrentStyle().ItemSpacing().X }

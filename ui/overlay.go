@@ -10,8 +10,8 @@
 //   - The canvas (canvas*.go) lies over the picture. It takes the mouse and draws handles, labels and marks.
 //
 // The menus and their shortcuts are tables in commands*.go. What the debugger adds to the Source panel is in source_*.go.
-// Syntax colours, the file dialog's rules and the stripes on
-// marked pixels need no ImGui, and are in the packages highlight, filechooser and hatch.
+// Syntax colours, the file dialog's rules, the stripes on marked pixels, the arrangement of the graph and the ranking of a
+// search need no ImGui, and are in the packages highlight, filechooser, hatch, graphlayout and search.
 package ui
 
 import (
@@ -22,7 +22,6 @@ import (
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
-	"github.com/AllenDang/cimgui-go/imnodes"
 	imglfw "github.com/AllenDang/cimgui-go/impl/glfw"
 	"github.com/AllenDang/cimgui-go/impl/opengl3"
 
@@ -43,14 +42,14 @@ type overlay struct {
 	pacer   pacer
 	painter painter
 
-	menuBar     menuBar
-	dock        dock
-	source      sourcePanel
-	debugLayout debugLayout
-	probeBar    probeBar
-	transport   transportBar
-	canvas      canvas
-	dialogs     *dialogs
+	menuBar   menuBar
+	dock      dock
+	source    sourcePanel
+	searchBox searchBox
+	probeBar  probeBar
+	transport transportBar
+	canvas    canvas
+	dialogs   *dialogs
 
 	displayScale  float32           // The scale of the screen, to which the user's zoom is applied.
 	title         string            // The title that the window has been given.
@@ -62,8 +61,7 @@ type overlay struct {
 
 // New puts the interface on a window.
 func New(w *window.Window) (app.Overlay, error) {
-	imnodes.SetImGuiContext(imgui.CreateContext())
-	imnodes.CreateContext()
+	imgui.CreateContext()
 	io := imgui.CurrentIO()
 	io.SetIniFilename("") // The layout is saved with the preferences.
 	io.SetConfigFlags(imgui.ConfigFlagsDockingEnable)
@@ -78,7 +76,8 @@ func New(w *window.Window) (app.Overlay, error) {
 	}
 	imgui.SetAssertHandler(o.reportAssertion)
 
-	o.dock = dock{panels: newPanels(&o.source), closed: o.prefs.Closed}
+	o.dock = dock{panels: newPanels(&o.source), closed: o.prefs.Closed, layout: layoutNamed(o.prefs.LayoutName)}
+	o.menuBar.dock = &o.dock
 	o.menuBar.menus = newMenus(&o.ctx, &o.dock, &o.source, &o.prefs)
 	o.probeBar.source = &o.source
 	o.dialogs = newDialogs(o.menuBar.menus)
@@ -135,6 +134,10 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	}
 	v.Inspector.Inspect(ctx.request)
 	o.prefs.saveWhenDue(v.Loop, o.dock.windowSize)
+	if o.dock.nextLayout != "" {
+		o.pacer.forceLayouts()
+		v.Loop.Redraw()
+	}
 	if o.pacer.needsFollowUp(wasMoving, ctx.pictureMoves()) || hasQueuedInput() {
 		v.Loop.DrawIn(0)
 	}
@@ -150,6 +153,7 @@ func (o *overlay) beginLayout() {
 	if scale := o.displayScale * o.prefs.Zoom; scale != o.ctx.scale {
 		o.ctx.setScale(scale)
 	}
+	o.dock.switchLayout(&o.prefs)
 	opengl3.NewFrame()
 	if cursor := imgui.CurrentMouseCursor(); cursor != o.cursor || o.lastLayout.IsZero() {
 		o.cursor = cursor
@@ -175,7 +179,8 @@ func (o *overlay) drawParts() image.Rectangle {
 
 	o.source.hasKeyboard = false // The Source panel sets it again if that panel is in sight.
 	o.source.followStep(ctx)
-	o.debugLayout.update(ctx)
+	o.dock.followSelection(ctx)
+	o.dock.followDebugger(ctx.viewer.Debugger.On())
 	area := o.dock.draw(ctx)
 	o.source.probe.updatePreview(ctx)
 	area = o.probeBar.draw(ctx, area)
@@ -184,6 +189,7 @@ func (o *overlay) drawParts() image.Rectangle {
 	drawBanner(ctx, area)
 
 	runShortcuts(ctx, o.menuBar.menus, o.source.hasKeyboard)
+	o.searchBox.draw(ctx)
 	o.dialogs.draw(ctx)
 	return area
 }
@@ -222,17 +228,17 @@ func (o *overlay) Close() {
 	o.painter.close()
 	opengl3.Shutdown()
 	imglfw.Shutdown()
-	imnodes.DestroyContext()
 	imgui.DestroyContext()
 }
 
 // The methods of shell follow.
 
-func (o *overlay) showPanel(name panelName)       { o.dock.show(name) }
-func (o *overlay) openDialog(name dialogName)     { o.dialogs.open(name) }
-func (o *overlay) chooseFile(request fileRequest) { o.dialogs.chooseFile(request) }
-func (o *overlay) focusPicture()                  { o.canvas.wantsFocus = true }
-func (o *overlay) forceLayouts()                  { o.pacer.forceLayouts() }
+func (o *overlay) showPanel(name panelName)         { o.dock.show(name) }
+func (o *overlay) openDialog(name dialogName)       { o.dialogs.open(name) }
+func (o *overlay) chooseFile(request fileRequest)   { o.dialogs.chooseFile(request) }
+func (o *overlay) openSearch(request searchRequest) { o.searchBox.open(request) }
+func (o *overlay) focusPicture()                    { o.canvas.wantsFocus = true }
+func (o *overlay) forceLayouts()                    { o.pacer.forceLayouts() }
 
 func (o *overlay) showPixelOf(f playback.Finding) { o.canvas.marks.selectFinding(&o.ctx, f) }
 

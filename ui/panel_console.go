@@ -48,9 +48,9 @@ func (*consolePanel) drawFilter(ctx *drawContext, console debugger.ConsoleStatus
 		coloredText(dimColor, "Every pixel prints. Click one for its output alone.")
 	default:
 		if ctx.status.Scene {
-			coloredText(warningColor, fmt.Sprintf("Element %d alone prints.", console.Element))
+			coloredText(accentColor, fmt.Sprintf("Element %d alone prints.", console.Element))
 		} else {
-			coloredText(warningColor, fmt.Sprintf("Pixel %d,%d alone prints.", console.Pixel.X, console.Pixel.Y))
+			coloredText(accentColor, fmt.Sprintf("Pixel %d,%d alone prints.", console.Pixel.X, console.Pixel.Y))
 		}
 		imgui.SameLine()
 		if imgui.SmallButton("Let all print") {

@@ -3,20 +3,21 @@ package ui
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/ui/filechooser"
 )
 
-// controlsPanel shows the kernel and the controls of every node.
+// controlsPanel shows the controls of every node, under the name of that node.
 type controlsPanel struct {
 	sliders sliders
 	fields  textFields
 	pending pendingValue
+
+	contentTop       float32 // Where the first node is in the window, even if it is scrolled out of sight.
+	selectionChanges int     // The selection's count of changes when the panel last scrolled to the selected node.
 }
 
 func (p *controlsPanel) draw(ctx *drawContext) {
@@ -25,18 +26,48 @@ func (p *controlsPanel) draw(ctx *drawContext) {
 		wrappedText(dimColor, "The controls come once the kernels have built.")
 		return
 	}
-	for i, box := range boxes {
+	p.contentTop = imgui.CursorScreenPos().Y
+	for _, box := range boxes {
 		if box.Node != nil {
-			imgui.PushIDInt(int32(i))
-			p.drawNode(ctx, box)
+			imgui.PushIDInt(int32(box.Node.ID()))
+			p.drawSection(ctx, box)
 			imgui.PopID()
 		}
 	}
+	if ctx.viewer.Document.HasScene() {
+		drawCameraRow(ctx)
+	}
 
 	if imgui.ButtonV("Add a node…", imgui.Vec2{X: -1}) {
-		imgui.OpenPopupStr("add")
+		askForNode(ctx)
 	}
-	popup("add", func() { drawAddNodeMenu(ctx) })
+}
+
+// drawSection draws a node. If the node is selected, it gets a background, and the panel scrolls to it once it has its controls.
+func (p *controlsPanel) drawSection(ctx *drawContext, box app.Box) {
+	margin := ctx.px(4)
+	top := imgui.CursorScreenPos().Y - margin
+	if box.Node == ctx.selection.active() && p.selectionChanges != ctx.selection.changes {
+		imgui.SetScrollYFloat(imgui.CursorScreenPos().Y - p.contentTop)
+		if !ctx.viewer.Reloader.Building(box.Node) {
+			p.selectionChanges = ctx.selection.changes
+		}
+	}
+
+	list := imgui.WindowDrawList()
+	list.ChannelsSplit(2) // The background's height is known only after the controls.
+	list.ChannelsSetCurrent(1)
+	p.drawNode(ctx, box)
+	list.ChannelsSetCurrent(0)
+	if ctx.selection.has(box.Node) {
+		from := imgui.Vec2{X: imgui.WindowPos().X, Y: top}
+		bottom := imgui.CursorScreenPos().Y + margin
+		list.AddRectFilled(from, imgui.Vec2{X: from.X + imgui.WindowWidth(), Y: bottom}, packColor(selectedFill, 1))
+		list.AddRectFilled(from, imgui.Vec2{X: from.X + ctx.px(3), Y: bottom}, packColor(accentColor, 1))
+	}
+	list.ChannelsMerge()
+	imgui.Spacing()
+	imgui.Separator()
 }
 
 func (p *controlsPanel) drawNode(ctx *drawContext, box app.Box) {
@@ -47,6 +78,8 @@ func (p *controlsPanel) drawNode(ctx *drawContext, box app.Box) {
 		graph.SetBypassed(node, !runs)
 	}
 	tooltip("Untick to bypass this node")
+	imgui.SameLine()
+	p.drawName(ctx, box)
 	imgui.SameLine()
 	p.drawKernelChoice(ctx, node)
 	imgui.SameLine()
@@ -67,6 +100,33 @@ func (p *controlsPanel) drawNode(ctx *drawContext, box app.Box) {
 			}
 		}
 	}
+}
+
+// drawName draws a node's name as a heading. A click on it does what a click on the node in the graph does.
+func (p *controlsPanel) drawName(ctx *drawContext, box app.Box) {
+	imgui.PushFont(ctx.headingFont, 0)
+	room := widthBesideIcon()
+	width := max(min(max(textWidth(box.Name), room*0.4), room*0.58), 1)
+	at := imgui.CursorScreenPos().Add(imgui.Vec2{Y: imgui.CurrentStyle().FramePadding().Y})
+	imgui.WindowDrawList().AddTextVec2(at, packColor(textColor, 1), shortenText(box.Name, width))
+	imgui.PopFont()
+
+	if imgui.InvisibleButton("name", imgui.Vec2{X: width, Y: imgui.FrameHeight()}) {
+		clickBox(ctx, box)
+		p.selectionChanges = ctx.selection.changes // The node is in sight already.
+	}
+	tooltip(box.Name + "\nClick to select and view this node")
+}
+
+// drawCameraRow draws where the camera is, and the button for its keyframes.
+func drawCameraRow(ctx *drawContext) {
+	camera := ctx.viewer.Document.Camera
+	keyX := imgui.CursorPosX() + widthBesideIcon() - imgui.FrameHeight()
+	ctx.rowLabel("Camera")
+	plainText(fmt.Sprintf("%.2f, %.2f, %.3g", camera.Yaw, camera.Pitch, camera.Distance))
+	tooltip("Yaw, pitch and distance. Drag the picture to turn the camera, and turn the wheel to move it")
+	imgui.SameLineV(keyX, 0)
+	drawKeyButton(ctx, cameraAnimation(ctx))
 	imgui.Spacing()
 	imgui.Separator()
 }
@@ -74,9 +134,7 @@ func (p *controlsPanel) drawNode(ctx *drawContext, box app.Box) {
 func (*controlsPanel) drawKernelChoice(ctx *drawContext, node *workspace.Node) {
 	graph := ctx.viewer.Graph
 	choices := slices.Concat(ctx.viewer.Reloader.Choices(), []string{"From a file…"})
-	imgui.PushFont(ctx.headingFont, 0)
 	picked := dropDown("kernel", node.Ref, choices, widthBesideIcon())
-	imgui.PopFont()
 
 	switch {
 	case picked == len(choices)-1:
@@ -103,147 +161,4 @@ func drawShaderAPI(ctx *drawContext, node *workspace.Node) {
 		ctx.viewer.ShaderAPI = apis[picked]
 	}
 	tooltip(node.DescribeShader().String())
-}
-
-// drawControl draws the node's control of that index: its name, its widget, and a button that resets it.
-func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, index int) {
-	control := node.Kernel.Controls[index]
-	imgui.PushIDInt(int32(index))
-	defer imgui.PopID()
-
-	imgui.BeginGroup()
-	ctx.rowLabel(control.Name)
-	kind := control.Type.String()
-	if control.Limit != nil {
-		kind += fmt.Sprintf(", limited to %v", control.Limit)
-	}
-	tooltip(strings.TrimSpace(control.Help + "\n" + kind + ". Ctrl-click a slider to type a value."))
-
-	values := slices.Clone(node.Values[index])
-	width := widthBesideIcon()
-	var changed bool
-	switch {
-	case control.Color:
-		changed = editColor(values, width)
-	case control.Menu != nil:
-		changed = editChoice(control.Menu, values, width)
-	default:
-		changed = p.sliders.draw(control, values, width)
-	}
-	imgui.EndGroup()
-	if control.Limit != nil {
-		changed = p.pending.filter(node, index, values, changed)
-	}
-
-	rightClicked := imgui.IsItemClickedV(imgui.MouseButtonRight) && !control.Color
-	imgui.SameLine()
-	imgui.BeginDisabledV(slices.Equal(values, control.Default))
-	resetPressed := iconButton("reset", resetIcon, "Back to its default")
-	imgui.EndDisabled()
-
-	if rightClicked || resetPressed {
-		ctx.viewer.Graph.ResetControl(node, index)
-	} else if changed {
-		ctx.viewer.Graph.SetControl(node, index, values)
-	}
-}
-
-// drawOption draws the node's option of that index. An option is a list, a table, a struct, a sampler or a picture, and is
-// typed as it would be after --set.
-func (p *controlsPanel) drawOption(ctx *drawContext, node *workspace.Node, index int) {
-	kernel := node.Kernel
-	option := kernel.Options[index]
-	imgui.PushIDInt(int32(-1 - index)) // The controls have the IDs from zero up.
-	defer imgui.PopID()
-
-	ctx.rowLabel(option.Param.Name)
-	if typed, done := p.fields.edit("##option", string(option.Role), node.Option(index), widthBesideIcon()); done {
-		ctx.viewer.Graph.SetOption(node, index, typed)
-	}
-	tooltip("A " + string(option.Role) + ", written as after --set")
-
-	imgui.SameLine()
-	if imgui.ButtonV("…", imgui.Vec2{X: imgui.FrameHeight()}) {
-		ctx.chooseFile(fileRequest{
-			title:   "Choose a file for " + option.Param.Name,
-			options: filechooser.Options{Verb: "Open", Filter: func(string) bool { return true }},
-			onChosen: func(path string) {
-				if node.Kernel == kernel { // A kernel that has been rebuilt meanwhile may have other options.
-					ctx.viewer.Graph.SetOption(node, index, "@"+path)
-				}
-			},
-		})
-	}
-	tooltip("Read it from a file")
-}
-
-// pendingValue holds back a value that is being typed into a control that has a limit. ImGui reports each keystroke, and
-// "2000" starts with "2", which may be outside the limit.
-type pendingValue struct {
-	node    *workspace.Node
-	control int
-	values  []float64
-}
-
-// filter is called right after a control's widget, with the widget's values and whether the widget has changed them. It
-// reports whether the control should take the values now. When typing ends, it copies the typed values into values.
-func (p *pendingValue) filter(node *workspace.Node, control int, values []float64, changed bool) bool {
-	typing := imgui.IsItemActive() && imgui.CurrentIO().WantTextInput()
-	if typing {
-		if changed {
-			*p = pendingValue{node: node, control: control, values: slices.Clone(values)}
-		}
-		return false
-	}
-	if p.node != node || p.control != control {
-		return changed
-	}
-
-	if !changed {
-		copy(values, p.values)
-	}
-	*p = pendingValue{}
-	return !slices.Equal(values, node.Values[control])
-}
-
-// editChoice draws a drop-down list for a value that is an index into names.
-func editChoice(names []string, values []float64, width float32) (changed bool) {
-	shown := fmt.Sprint(values[0])
-	if values[0] >= 0 && values[0] < float64(len(names)) {
-		shown = names[int(values[0])]
-	}
-
-	picked := dropDown("menu", shown, names, width)
-	if picked < 0 {
-		return false
-	}
-	values[0] = float64(picked)
-	return true
-}
-
-// editColor draws a swatch that opens a colour picker. The values are RGB or RGBA.
-func editColor(values []float64, width float32) (changed bool) {
-	flags := imgui.ColorEditFlagsFloat | imgui.ColorEditFlagsHDR | imgui.ColorEditFlagsNoOptions
-	if len(values) == 3 {
-		flags |= imgui.ColorEditFlagsNoAlpha
-	}
-	var color [4]float32
-	for i, value := range values {
-		color[i] = float32(value)
-	}
-
-	swatch := imgui.Vec4{X: color[0], Y: color[1], Z: color[2], W: color[3]}
-	if imgui.ColorButtonV("##swatch", swatch, flags|imgui.ColorEditFlagsAlphaPreviewHalf, imgui.Vec2{X: width}) {
-		imgui.OpenPopupStr("picker")
-	}
-	popup("picker", func() {
-		changed = imgui.ColorPicker4V("##color", &color, flags|imgui.ColorEditFlagsAlphaBar|imgui.ColorEditFlagsNoSidePreview, nil)
-	})
-
-	if changed {
-		for i := range values {
-			values[i] = float64(color[i])
-		}
-	}
-	return changed
 }

@@ -73,7 +73,7 @@ func (p *debuggerPanel) drawHeader(ctx *drawContext) {
 	imgui.SameLine()
 	step := int32(session.Stepper.Position() + 1)
 	imgui.SetNextItemWidth(-1)
-	if imgui.SliderIntV("##step", &step, 1, int32(len(record.Steps)), fmt.Sprintf("step %%d of %d", len(record.Steps)), 0) {
+	if countSlider("##step", &step, 1, int32(len(record.Steps)), fmt.Sprintf("step %%d of %d", len(record.Steps))) {
 		session.Stepper.GoTo(int(step) - 1)
 	}
 }

@@ -83,10 +83,10 @@ func drawSearchOutcome(ctx *drawContext, search *debugger.PixelSearch) {
 	case search.Problem != nil:
 		wrappedText(errorColor, search.Problem.Error())
 	case search.Matches.Count == 0:
-		wrappedText(warningColor, "No "+noun+"s "+what+".")
+		wrappedText(accentColor, "No "+noun+"s "+what+".")
 	case search.Matches.Count == 1:
-		wrappedText(warningColor, "Only one "+noun+" is found to "+what+".")
+		wrappedText(accentColor, "Only one "+noun+" is found to "+what+".")
 	default:
-		wrappedText(warningColor, fmt.Sprintf("%d %ss %s. Esc clears the highlight.", search.Matches.Count, noun, what))
+		wrappedText(accentColor, fmt.Sprintf("%d %ss %s. Esc clears the highlight.", search.Matches.Count, noun, what))
 	}
 }

@@ -116,7 +116,7 @@ func drawLoopRow(loop *replay.LoopTable, index int, isCurrent bool) (clicked boo
 	row := loop.Rows[index]
 	color := dimColor
 	if index > 0 && row.Round > loop.Rows[index-1].Round+1 {
-		color = warningColor
+		color = accentColor
 	}
 	imgui.TableNextRow()
 	imgui.TableNextColumn()

@@ -2,55 +2,104 @@ package ui
 
 import (
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/AllenDang/cimgui-go/imgui"
-	"github.com/AllenDang/cimgui-go/imnodes"
 
 	"example.com/kernelscope/app"
-	"example.com/kernelscope/app/workspace"
 )
 
-func (p *graphPanel) drawBox(ctx *drawContext, id int32, box app.Box) {
-	title := box.Name
-	if box.Node == nil { // An input shows the name of its file, and its size beside its pin.
-		title = filepath.Base(ctx.viewer.Document.Inputs[box.Input].Name)
-		box.Outs = []workspace.Pin{{Name: box.Size.String()}}
-	}
-	if box.Output {
-		title += "  →"
-	}
-	note := boxNote(box)
+const (
+	// outputMark follows the name of the pipeline's output.
+	outputMark = "  →"
+	// minReadableFont is the height in pixels below which text is left out.
+	minReadableFont = 6
+)
 
-	width := textWidth(title)
-	if box.Node != nil {
-		width += textWidth("  0.0123 ms") // A fixed room for the note keeps the width steady as the time changes.
-	}
-	for row := range max(len(box.Ins), len(box.Outs)) {
-		width = max(width, textWidth(pinLabel(box.Ins, row)+pinLabel(box.Outs, row))+ctx.px(20))
-	}
-
-	fill := packColor(boxTitleColor(box), 1)
-	for _, slot := range []imnodes.Col{imnodes.ColTitleBar, imnodes.ColTitleBarHovered, imnodes.ColTitleBarSelected} {
-		imnodes.PushColorStyle(slot, fill)
-		defer imnodes.PopColorStyle()
-	}
-
-	imnodes.BeginNode(id)
-	imnodes.BeginNodeTitleBar()
-	left := imgui.CursorPosX()
-	plainText(title)
-	imgui.SameLineV(0, 0)
-	imgui.SetCursorPosX(left + width - textWidth(note))
-	coloredText(rgb(0xb9c2d4), note)
-	imnodes.EndNodeTitleBar()
-
-	p.drawPins(id, box, width)
-	imnodes.EndNode()
+// boxPainter draws the parts of one box. Its coordinates are graph units from the box's top left corner.
+type boxPainter struct {
+	ctx  *drawContext
+	list *imgui.DrawList
+	box  *graphBox
 }
 
-// boxNote returns the text at the right end of a box's title bar: the node's time, or the reason why it has no time.
+func (p boxPainter) at(x, y float32) imgui.Vec2 {
+	return p.ctx.graphView.toWindow(p.box.position.Add(imgui.Vec2{X: x, Y: y}))
+}
+
+// textRow is a line of a box, with a text at either end.
+type textRow struct {
+	left, right string
+	middleY     float32
+	fontSize    float32
+	color       imgui.Vec4
+}
+
+// drawRow draws a row's texts. It shortens the left text until the two do not touch.
+func (p boxPainter) drawRow(row textRow) {
+	zoom := p.ctx.graphView.zoom
+	pixels := float32(int(row.fontSize * zoom)) // Each size of a font takes room in ImGui's atlas.
+	if pixels < minReadableFont {
+		return
+	}
+	imgui.PushFont(p.ctx.textFont, pixels/p.ctx.scale)
+	defer imgui.PopFont()
+
+	start := p.at(boxPadding, row.middleY).Sub(imgui.Vec2{Y: float32(int(pixels / 2))})
+	end := p.at(p.box.size.X-boxPadding, 0).X
+	right := shortenText(row.right, end-start.X)
+	end -= textWidth(right)
+	p.list.AddTextVec2(imgui.Vec2{X: end, Y: start.Y}, packColor(row.color, 1), right)
+	p.list.AddTextVec2(start, packColor(row.color, 1), shortenText(row.left, end-start.X))
+}
+
+func drawBox(ctx *drawContext, scene *graphScene, index int) {
+	box := &scene.boxes[index]
+	p := boxPainter{ctx: ctx, list: imgui.WindowDrawList(), box: box}
+	from := p.at(0, noteHeight)
+	to := p.at(box.size.X, box.size.Y)
+	if !imgui.IsRectVisibleVec2(p.at(-boxPadding, 0), p.at(box.size.X+boxPadding, box.size.Y)) {
+		return
+	}
+
+	rounding := 4 * ctx.graphView.zoom
+	p.list.AddRectFilledV(from, to, packColor(boxFill, 1), rounding, 0)
+	titleEnd := p.at(box.size.X, noteHeight+titleHeight)
+	p.list.AddRectFilledV(from, titleEnd, packColor(boxTitleColor(box.Box), 1), rounding, imgui.DrawFlagsRoundCornersTop)
+	if ctx.selection.has(box.Node) {
+		p.list.AddRectV(from, to, packColor(textColor, 1), rounding, 0, ctx.px(2))
+	} else {
+		p.list.AddRectV(from, to, packColor(boxOutlineColor, 1), rounding, 0, ctx.px(1))
+	}
+
+	p.drawTexts()
+	for _, pin := range append(scene.pinsOf(index, inputSide), scene.pinsOf(index, outputSide)...) {
+		centre := ctx.graphView.toWindow(scene.pinPosition(pin))
+		p.list.AddCircleFilled(centre, 5.5*ctx.graphView.zoom, packColor(graphFill, 1))
+		p.list.AddCircleFilled(centre, 4.5*ctx.graphView.zoom, packColor(scene.pinColor(pin), 1))
+	}
+}
+
+func (p boxPainter) drawTexts() {
+	box := p.box
+	note := textRow{left: boxNote(box.Box), middleY: noteHeight/2 - 1, fontSize: 13, color: dimColor}
+	if box.Broken {
+		note.color = errorColor
+	}
+	p.drawRow(note)
+
+	title := textRow{left: box.title, middleY: noteHeight + titleHeight/2, fontSize: textFontSize, color: textColor}
+	if box.Output {
+		title.right = outputMark
+	}
+	p.drawRow(title)
+
+	for row := range box.pinRows() {
+		p.drawRow(textRow{left: pinLabel(box.Ins, row), right: pinLabel(box.Outs, row), middleY: pinY(row), fontSize: 14, color: pinLabelColor})
+	}
+}
+
+// boxNote returns the text above a box: the node's time, or the reason why it has no time.
 func boxNote(box app.Box) string {
 	switch {
 	case box.Node == nil:
@@ -81,43 +130,4 @@ func boxTitleColor(box app.Box) imgui.Vec4 {
 		return rgb(0x24272f)
 	}
 	return rgb(0x3a4152)
-}
-
-// pinLabel returns the text of the pin in a row, or an empty string if the row has no pin.
-func pinLabel(pins []workspace.Pin, row int) string {
-	switch {
-	case row >= len(pins):
-		return ""
-	case pins[row].Ref.Previous:
-		return pins[row].Name + " (last frame)"
-	}
-	return pins[row].Name
-}
-
-// drawPins draws the inputs down the left side of a box, and the outputs down the right side.
-func (p *graphPanel) drawPins(id int32, box app.Box, width float32) {
-	left := imgui.CursorPosX()
-	for row := range max(len(box.Ins), len(box.Outs)) {
-		input := inputPin(id, row)
-		output := outputPin(id, row)
-		y := imgui.CursorScreenPos().Y + imgui.TextLineHeight()/2
-		p.pinY[input] = y
-		p.pinY[output] = y
-
-		hasInput := row < len(box.Ins)
-		if hasInput {
-			imnodes.BeginInputAttributeV(int32(input), imnodes.PinShapeCircleFilled)
-			plainText(pinLabel(box.Ins, row))
-			imnodes.EndInputAttribute()
-		}
-		if row < len(box.Outs) {
-			if hasInput {
-				imgui.SameLine()
-			}
-			imgui.SetCursorPosX(left + width - textWidth(box.Outs[row].Name))
-			imnodes.BeginOutputAttributeV(int32(output), imnodes.PinShapeCircleFilled)
-			plainText(box.Outs[row].Name)
-			imnodes.EndOutputAttribute()
-		}
-	}
 }

@@ -15,7 +15,7 @@ var (
 
 	// eventLanes has a lane for each of the engine's tracks, under the track's name.
 	eventLanes = []lane{
-		{engine.HostTrack, warningColor},
+		{engine.HostTrack, rgb(0x4fdde6)},
 		{engine.OwnerTrack, rgb(0xb9a0f5)},
 		{engine.OpenCLTrack, accentColor},
 		{engine.GLTrack, goodColor},
@@ -74,7 +74,7 @@ func (interopPanel) drawRouteChoice(ctx *drawContext) {
 	switch {
 	case router.Switching():
 		imgui.SameLine()
-		coloredText(warningColor, "Trying it…")
+		coloredText(dimColor, "Trying it…")
 	case router.Refusal() != "":
 		wrappedText(errorColor, router.Refusal())
 	case info.Emulated:

@@ -111,13 +111,24 @@ func parseFrameCount(text string) (int, error) {
 
 // editSetting draws a labelled text field for a value. An empty field stands for the zero value, and shows the hint.
 func editSetting[T comparable](ctx *drawContext, fields *textFields, name, hint string, value *T, parse func(string) (T, error)) {
+	ctx.rowLabel(name)
+	editValue(ctx, fields, valueField{id: "##" + name, hint: hint, width: -1}, value, parse)
+}
+
+// valueField describes the text field of editValue.
+type valueField struct {
+	id, hint string
+	width    float32
+}
+
+// editValue is editSetting without the label.
+func editValue[T comparable](ctx *drawContext, fields *textFields, field valueField, value *T, parse func(string) (T, error)) {
 	var zero T
 	shown := ""
 	if *value != zero {
 		shown = fmt.Sprint(*value)
 	}
-	ctx.rowLabel(name)
-	typed, done := fields.edit("##"+name, hint, shown, -1)
+	typed, done := fields.edit(field.id, field.hint, shown, field.width)
 	if !done {
 		return
 	}

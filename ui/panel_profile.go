@@ -12,9 +12,9 @@ import (
 )
 
 var (
-	acquireLane = lane{"acquire", warningColor}
+	acquireLane = lane{"acquire", rgb(0x4fdde6)}
 	kernelLane  = lane{"kernels", accentColor}
-	releaseLane = lane{"release", rgb(0xf09a60)}
+	releaseLane = lane{"release", rgb(0xb9a0f5)}
 	glLane      = lane{"GL", goodColor}
 )
 

@@ -15,7 +15,7 @@ func (routePanel) draw(ctx *drawContext) {
 	info := ctx.status.Route
 	imgui.PushTextWrapPos()
 	defer imgui.PopTextWrapPos()
-	coloredText(routeColor(info), info.Label())
+	coloredText(routeColor(ctx), info.Label())
 
 	ctx.rowLabel("OpenCL")
 	plainText(info.Device)
@@ -36,10 +36,10 @@ func (routePanel) draw(ctx *drawContext) {
 	}
 }
 
-// routeColor warns of a route that copies the pixels or only emulates sharing.
-func routeColor(info interop.Info) imgui.Vec4 {
-	if info.Emulated || info.Route == interop.Copy {
+// routeColor warns of a route that only emulates sharing, or that copies the pixels although the machine need not.
+func routeColor(ctx *drawContext) imgui.Vec4 {
+	if info := ctx.status.Route; info.Emulated || info.Route == interop.Copy && ctx.viewer.Router.MayAvoidCopying() {
 		return warningColor
 	}
-	return goodColor
+	return textColor
 }

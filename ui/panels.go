@@ -17,6 +17,7 @@ type panelName string
 const (
 	sourcePanelName   panelName = "Source"
 	controlsPanelName panelName = "Controls"
+	nodePanelName     panelName = "Node"
 	routePanelName    panelName = "Route"
 	inspectPanelName  panelName = "Inspect"
 	comparePanelName  panelName = "Compare"
@@ -29,7 +30,7 @@ const (
 // panelEntry is a row in the table of panels.
 type panelEntry struct {
 	name     panelName
-	area     dockArea // Where the first layout puts the panel.
+	area     dockArea // Where a layout first puts the panel.
 	panel    panel
 	noMargin bool // The panel draws up to its edges, and does its own scrolling.
 }

@@ -29,6 +29,9 @@ type prefs struct {
 	Closed map[panelName]bool `json:"closed"`
 	Layout string             `json:"layout"` // In ImGui's INI format.
 
+	LayoutName   layoutName                 `json:"layout_name"` // The layout that Closed and Layout belong to.
+	OtherLayouts map[layoutName]savedLayout `json:"other_layouts"`
+
 	saveAt time.Time // It is zero while there is nothing to save.
 }
 
@@ -50,6 +53,9 @@ func readPrefs() prefs {
 	}
 	if p.Closed == nil {
 		p.Closed = map[panelName]bool{}
+	}
+	if p.OtherLayouts == nil {
+		p.OtherLayouts = map[layoutName]savedLayout{}
 	}
 	return p
 }

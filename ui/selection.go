@@ -54,3 +54,31 @@ func (ctx *drawContext) selectedNode() *workspace.Node {
 func (ctx *drawContext) selectedNodes() []*workspace.Node {
 	return slices.DeleteFunc(slices.Clone(ctx.viewer.Document.Nodes), func(node *workspace.Node) bool { return !ctx.selection.has(node) })
 }
+
+// nodesToEdit returns the selected nodes, or else the viewed node.
+func (ctx *drawContext) nodesToEdit() []*workspace.Node {
+	doc := ctx.viewer.Document
+	if ctx.selection.active() != nil || !doc.Bound() {
+		return ctx.selectedNodes()
+	}
+	if viewed := doc.NodeNamed(doc.Viewed().Name); viewed != nil {
+		return []*workspace.Node{viewed}
+	}
+	return nil
+}
+
+func bypassSelectedNodes(ctx *drawContext) {
+	for _, node := range ctx.nodesToEdit() {
+		ctx.viewer.Graph.SetBypassed(node, !node.Bypassed())
+	}
+}
+
+// deleteSelection deletes the keyframe that is selected on the timeline, or else the selected nodes.
+func deleteSelection(ctx *drawContext) {
+	if deleteSelectedKey(ctx) {
+		return
+	}
+	for _, node := range ctx.nodesToEdit() {
+		ctx.viewer.Graph.Remove(node)
+	}
+}

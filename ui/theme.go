@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/AllenDang/cimgui-go/imgui"
-	"github.com/AllenDang/cimgui-go/imnodes"
 
 	"example.com/kernelscope/assets"
 )
@@ -15,7 +14,7 @@ const (
 	codeFontSize = 14
 )
 
-// These are the colours of text and lines.
+// These are the colours of text and lines. Yellow and red are only for problems.
 var (
 	textColor    = rgb(0xe4e7ee)
 	dimColor     = rgb(0x8d94a5)
@@ -23,15 +22,24 @@ var (
 	goodColor    = rgb(0x6fd49a)
 	warningColor = rgb(0xf0c060)
 	errorColor   = rgb(0xff9c94)
+	keyColor     = rgb(0x6fd49a)
+
+	pinLabelColor   = rgb(0xb9c2d4)
+	boxOutlineColor = rgb(0x4a5268)
 )
 
 // These are the colours of backgrounds.
 var (
-	backdropColor = rgb(0x111318) // Behind charts, and behind labels on the picture.
-	editorFill    = rgb(0x282c34) // The background that the text widget draws.
-	noteFill      = rgb(0x252934)
-	warningFill   = rgb(0x33301a)
-	errorFill     = rgb(0x331a1d)
+	backdropColor   = rgb(0x111318) // Behind charts, and behind labels on the picture.
+	editorFill      = rgb(0x282c34) // The background that the text widget draws.
+	noteFill        = rgb(0x252934)
+	graphFill       = rgb(0x191b21)
+	boxFill         = rgb(0x2c313d)
+	selectedFill    = rgb(0x242d3f) // Behind the controls of a selected node.
+	sliderFill      = rgb(0x345a8c)
+	keyedSliderFill = rgb(0x2f6b4d) // The slider of a control that has keyframes.
+	warningFill     = rgb(0x33301a)
+	errorFill       = rgb(0x331a1d)
 )
 
 var (
@@ -95,7 +103,7 @@ func newTheme() theme {
 	return theme{textFont: addFont(assets.TextFont), headingFont: addFont(assets.HeadingFont), codeFont: addFont(assets.CodeFont)}
 }
 
-// setScale sets the size of the fonts, and every length in the styles of ImGui and imnodes.
+// setScale sets the size of the fonts, and every length in ImGui's style.
 func (t *theme) setScale(scale float32) {
 	t.scale = scale
 	style := imgui.CurrentStyle()
@@ -116,34 +124,6 @@ func (t *theme) setScale(scale float32) {
 	style.SetTabBarOverlineSize(t.px(2))
 	style.SetScrollbarSize(t.px(11))
 	style.SetDockingSeparatorSize(t.px(2))
-	t.styleGraph()
-}
-
-// styleGraph sets the sizes and colours of imnodes, which draws the Graph panel.
-func (t *theme) styleGraph() {
-	style := imnodes.GetStyle()
-	style.SetNodePadding(t.xy(9, 4))
-	style.SetNodeCornerRounding(t.px(4))
-	style.SetNodeBorderThickness(t.px(1))
-	style.SetLinkThickness(t.px(2))
-	style.SetPinCircleRadius(t.px(4.5))
-	style.SetPinHoverRadius(t.px(9))
-	style.SetGridSpacing(t.px(24))
-
-	colors := style.Colors()
-	for hex, slots := range map[int][]imnodes.Col{
-		0x191b21: {imnodes.ColGridBackground},
-		0x1f222a: {imnodes.ColGridLine},
-		0x2c313d: {imnodes.ColNodeBackground, imnodes.ColNodeBackgroundHovered, imnodes.ColNodeBackgroundSelected},
-		0x4a5268: {imnodes.ColNodeOutline},
-		0x8d94a5: {imnodes.ColPin},
-		0x5aa9ff: {imnodes.ColLink, imnodes.ColLinkHovered, imnodes.ColLinkSelected, imnodes.ColPinHovered},
-	} {
-		for _, slot := range slots {
-			colors[slot] = packColor(rgb(hex), 1)
-		}
-	}
-	style.SetColors(&colors)
 }
 
 // px converts a length at a scale of 1 to whole pixels at the interface's scale.

@@ -23,6 +23,7 @@ type Router struct {
 	trialRunning bool
 	trialResults map[interop.Trial]trialResult // The trials that have been made for the requested route.
 	refusal      string
+	autoRoute    interop.Route // What the automatic choice has found. It is empty if that choice has not been made.
 }
 
 // trialResult is what isolation.TryRoute has returned.
@@ -33,7 +34,26 @@ type trialResult struct {
 
 // NewRouter returns a router for the player's engine, which was opened with those options.
 func NewRouter(player *Player, options interop.Options) *Router {
-	return &Router{player: player, options: options}
+	r := &Router{player: player, options: options}
+	r.noteRoute(options.Route)
+	return r
+}
+
+// noteRoute is called when the engine has a new bridge, with the route that was asked for.
+func (r *Router) noteRoute(requested interop.Route) {
+	if requested == interop.Auto {
+		r.autoRoute = r.player.deps.Engine.Bridge.Info().Route
+	}
+}
+
+// MayAvoidCopying reports whether the machine has a better route than the copy route. If the user has forced a route, so that
+// no other has been tried, it goes by the kind of the device.
+func (r *Router) MayAvoidCopying() bool {
+	if r.autoRoute != "" {
+		return r.autoRoute != interop.Copy
+	}
+	device := r.player.deps.Engine.Bridge.CL.Device
+	return device.GPU || device.HasExtension("cl_khr_gl_sharing")
 }
 
 // Switch asks for another route and sync mode. They are tried in a child first. If they fail, the old ones stay.
@@ -67,6 +87,7 @@ func (r *Router) Update() {
 	}
 
 	deps := r.player.deps
+	requested := r.requested.Route
 	r.requested = nil
 	deps.Loop.Redraw()
 	if err == nil {
@@ -76,6 +97,7 @@ func (r *Router) Update() {
 		r.refuse(err)
 		return
 	}
+	r.noteRoute(requested)
 	r.player.InvalidatePlan()
 	deps.Messages.Inform("The route is now " + bridge.Info().Label() + ".")
 	r.OnSwitched(bridge)

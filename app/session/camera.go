@@ -5,6 +5,7 @@ import "example.com/kernelscope/internal/graph/keyframe"
 // ToggleCameraKey removes the camera's keyframe at the current frame, or sets one there if there is none.
 func (g *GraphEditor) ToggleCameraKey() {
 	doc := g.deps.Document
+	g.deps.Player.Play(false)
 	g.edit(func() {
 		if _, found := doc.CameraKeys().Find(doc.Frame); found {
 			doc.SetCameraKeys(doc.CameraKeys().Without(doc.Frame))
@@ -21,7 +22,7 @@ func (g *GraphEditor) SetCameraKeys(keys keyframe.Track) {
 	if !doc.Bound() {
 		return
 	}
-	doc.BeginEdit("camera keys")
+	doc.BeginEdit(keysGesture)
 	doc.SetCameraKeys(keys)
 	g.deps.Player.InvalidatePlan()
 }

@@ -32,8 +32,8 @@ func (g *GraphEditor) edit(change func()) {
 	g.deps.Player.InvalidatePlan()
 }
 
-// SetControl gives a control new values. A value past the control's @limit is refused. Calls for the same control are one
-// step of the history, until EndGesture.
+// SetControl gives a control new values. A value past the control's @limit is refused. A control that has keyframes gets
+// one at the current frame. Calls for the same control are one step of the history, until EndGesture.
 func (g *GraphEditor) SetControl(n *workspace.Node, control int, values []float64) {
 	if n.Kernel == nil || slices.ContainsFunc(values, math.IsNaN) {
 		return
@@ -44,19 +44,29 @@ func (g *GraphEditor) SetControl(n *workspace.Node, control int, values []float6
 		return
 	}
 
+	values = c.Clamp(slices.Clone(values))
+	if n.Keys(control) != nil {
+		g.setKey(n, control, values)
+		return
+	}
+
 	g.deps.Document.BeginEdit(fmt.Sprint(n.ID(), " ", control))
 	if n.FollowsClock(control) { // The control stops being animated, which changes the plan.
 		g.deps.Player.InvalidatePlan()
 	}
-	n.SetControl(control, c.Clamp(slices.Clone(values)))
+	n.SetControl(control, values)
 	g.deps.Player.ValuesChanged()
 }
 
 // EndGesture makes the next SetControl a new step of the history. The interface calls it when the mouse is released.
 func (g *GraphEditor) EndGesture() { g.deps.Document.History.EndGesture() }
 
-// ResetControl gives a control its default.
+// ResetControl gives a control its default. A control that has keyframes gets it in the current frame only.
 func (g *GraphEditor) ResetControl(n *workspace.Node, control int) {
+	if n.Keys(control) != nil {
+		g.setKey(n, control, n.Kernel.Controls[control].Default)
+		return
+	}
 	g.edit(func() { n.ResetControl(control) })
 }
 

@@ -3,7 +3,7 @@ package main
 import "testing"
 
 // arrowAt reports whether the debugger's arrow is in the margin of a line, in the latest screenshot.
-func (u *user) arrowAt(line int) bool { return u.at(8, 54+(line-1)*84/5) == [3]byte{0xff, 0xd7, 0x5e} }
+func (u *user) arrowAt(line int) bool { return u.at(8, 54+(line-1)*84/5) == [3]byte{0xd9, 0xa3, 0xff} }
 
 func TestDebuggerStepsAndProbes(t *testing.T) {
 	u := openWindow(t, quartersFolder(t), "in.png my.cl")

@@ -37,3 +37,19 @@ func (t Track) Without(frame int) (rest Track) {
 	}
 	return rest
 }
+
+// WithKeyMoved moves the key at one frame to another, in place of any key there. There must be a key at from.
+func (t Track) WithKeyMoved(from, to int) Track {
+	index, _ := t.Find(from)
+	key := t[index]
+	key.Frame = to
+	return t.Without(from).WithKey(key)
+}
+
+// WithEasing changes the easing of the key at a frame, of which there must be one.
+func (t Track) WithEasing(frame int, ease Easing) Track {
+	index, _ := t.Find(frame)
+	key := t[index]
+	key.Ease = ease
+	return t.WithKey(key)
+}

@@ -11,6 +11,18 @@ const (
 	Step   Easing = "step"
 )
 
+// Apply returns how far a value has moved when a fraction of the time between two keys has passed.
+func (e Easing) Apply(fraction float64) float64 {
+	switch e {
+	case Smooth:
+		return fraction * fraction * (3 - 2*fraction)
+	case Step:
+		return 0
+	default:
+		return fraction
+	}
+}
+
 // Key is a value at a frame.
 type Key struct {
 	Frame int
@@ -35,14 +47,7 @@ func (t Track) At(frame int, value []float64) {
 
 	from := t[next-1]
 	to := t[next]
-	fraction := float64(frame-from.Frame) / float64(to.Frame-from.Frame)
-	switch to.Ease {
-	case Smooth:
-		fraction = fraction * fraction * (3 - 2*fraction)
-	case Step:
-		fraction = 0
-	default:
-	}
+	fraction := to.Ease.Apply(float64(frame-from.Frame) / float64(to.Frame-from.Frame))
 	for i := range value {
 		value[i] = from.Value[i] + fraction*(to.Value[i]-from.Value[i])
 	}

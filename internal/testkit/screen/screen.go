@@ -37,7 +37,7 @@ import (
 var Size = pixel.Size{W: 1440, H: 840}
 
 // Start points DISPLAY at a new Xvfb, or at KERNELSCOPE_TEST_DISPLAY, which must have no window manager. It also gives
-// the test new user folders, with preferences that open the window at Size and at a scale of 1.
+// the test new user folders, with preferences that open the window at Size, at a scale of 1 and in the layout for editing.
 func Start(t testing.TB) {
 	t.Helper()
 	if display := os.Getenv("KERNELSCOPE_TEST_DISPLAY"); display != "" {
@@ -56,7 +56,7 @@ func Start(t testing.TB) {
 	config := t.TempDir()
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	t.Setenv("XDG_CONFIG_HOME", config)
-	preferences := fmt.Sprintf(`{"width": %d, "height": %d, "zoom": %g}`, Size.W, Size.H, zoom)
+	preferences := fmt.Sprintf(`{"width": %d, "height": %d, "zoom": %g, "layout_name": "Editing"}`, Size.W, Size.H, zoom)
 	testkit.Write(t, config, "kernelscope/window.json", preferences)
 }
 
