@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/testkit"
 )
@@ -146,8 +147,9 @@ func TestTheSharedForeignKernels(t *testing.T) {
 			testkit.Must(t, err)
 			testkit.Write(t, dir, name+".cl", string(text))
 			testkit.Write(t, dir, "any.cube", "LUT_3D_SIZE 2\n"+strings.Repeat("0.25 0 0\n1 1 1\n", 4))
+			testkit.Must(t, imagefile.Write(dir+"/stack.tif", opaqueVolume(pixel.RGBA8)))
 			command, _, _ := strings.Cut(strings.TrimPrefix(string(text), "// viewer "), "-o o.png")
-			command = strings.NewReplacer("a.png", "in.png", "stack.tif", "in.png", "16x16", "2x2").Replace(command)
+			command = strings.NewReplacer("a.png", "in.png", "16x16", "2x2").Replace(command)
 
 			p := launch(t, dir, command+"-o o.png").exits(t, c.status)
 			p.said(t, c.says)

@@ -112,9 +112,9 @@ _KS_INLINE ulong _ks_enter(volatile __global ulong *cell, _ks_actor me, uint sit
 #if defined(KERNELSCOPE_CPU) || _KS_SITES > 128
 __attribute__((noinline))
 #endif
-static uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint first_in_group, uint group_size, uint group_width, uint site,
-                            ulong path, uint object, __global ulong *cells, uint shift, ulong offset, uint bytes, uint kind, uint hash) {
-    _ks_actor me = {item, epoch, first_in_group, group_size, group_width};
+static uint _ks_touch_cells(__global uint *report, uint item, uint epoch, uint first_in_group, uint group_size, uint group_width, uint group_height,
+                            uint site, ulong path, uint object, __global ulong *cells, uint shift, ulong offset, uint bytes, uint kind, uint hash) {
+    _ks_actor me = {item, epoch, first_in_group, group_size, group_width, group_height};
     uint unset = 0;
     for (ulong at = offset; at < offset + bytes; at += 1u << shift) {
         volatile __global ulong *cell = cells + 2 * (at >> shift);
@@ -162,7 +162,7 @@ _KS_INLINE uint _ks_touch(_ks_state *_ks, uint site, ulong path, _ks_region r, u
             uint flags = cell & (_KS_READS | _KS_WRITES | _KS_ATOMIC | _KS_MANY_ITEMS | _KS_SET);
             if (flags == (_KS_READS | _KS_MANY_ITEMS | _KS_SET) && _KS_EPOCH(cell) == me.epoch && _ks_in_my_group(me, _KS_ITEM(cell))) return 0;
         }
-        return _ks_touch_cells(_ks->report, me.item, me.epoch, me.first_in_group, me.group_size, me.group_width, site, path,
+        return _ks_touch_cells(_ks->report, me.item, me.epoch, me.first_in_group, me.group_size, me.group_width, me.group_height, site, path,
                                r.object, r.cells, r.shift, offset, bytes, kind, hash);
     }
 
