@@ -2,6 +2,7 @@ package ui
 
 import (
 	"github.com/AllenDang/cimgui-go/imgui"
+	"slices"
 
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/render"
@@ -101,7 +102,7 @@ func fileCommands(ctx *drawContext, source *sourcePanel) []command {
 }
 
 func editCommands(ctx *drawContext, source *sourcePanel) []command {
-	return []command{
+	first := []command{
 		{
 			name: "Undo", keys: "Ctrl+Z", chord: ctrl | imgui.KeyZ, editorHasKey: true, repeats: true,
 			enabled: func() bool { return ctx.viewer.Document.History.CanUndo() },
@@ -114,7 +115,8 @@ func editCommands(ctx *drawContext, source *sourcePanel) []command {
 		},
 		separator,
 		{name: "Go to the source", keys: "E", chord: imgui.KeyE, run: func() { ctx.goToSource(source.current, 0, 0) }},
-		{name: "Find in the source", keys: "Ctrl+F", chord: ctrl | imgui.KeyF, run: func() { source.openSearch(ctx) }},
+	}
+	rest := []command{
 		{name: "Go to the next problem", keys: "F8", chord: imgui.KeyF8, run: func() { source.goToNextMark(ctx) }},
 		{
 			name:    "Give up unsaved source",
@@ -128,6 +130,7 @@ func editCommands(ctx *drawContext, source *sourcePanel) []command {
 		{name: "Fit the graph", keys: "Shift+F", chord: shift | imgui.KeyF, run: ctx.graphView.fit},
 		{name: "Tidy the graph", keys: "Shift+T", chord: shift | imgui.KeyT, run: ctx.graphView.tidy},
 	}
+	return slices.Concat(first, sourceCommands(ctx, source), rest)
 }
 
 func viewCommands(ctx *drawContext) []command {

@@ -46,7 +46,8 @@ static float text_width(_GoString_ s) {
 
 // These are the first fields of ImGuiPlatformIO.
 typedef void (*set_clipboard_function)(void *, const char *);
-typedef struct { void *get_clipboard; set_clipboard_function set_clipboard; } platform_io;
+typedef const char *(*get_clipboard_function)(void *);
+typedef struct { get_clipboard_function get_clipboard; set_clipboard_function set_clipboard; } platform_io;
 platform_io *igGetPlatformIO_Nil(void);
 
 static set_clipboard_function real_set_clipboard;
@@ -65,6 +66,21 @@ static void begin_capture(void) {
 static const char *end_capture(void) {
     igGetPlatformIO_Nil()->set_clipboard = real_set_clipboard;
     return captured_text;
+}
+
+static get_clipboard_function real_get_clipboard;
+static char *supplied_text;
+static const char *supply_text(void *context) { return supplied_text; }
+
+static void begin_supply(_GoString_ s) {
+    supplied_text = strndup(text_start(s), _GoStringLen(s));
+    real_get_clipboard = igGetPlatformIO_Nil()->get_clipboard;
+    igGetPlatformIO_Nil()->get_clipboard = supply_text;
+}
+
+static void end_supply(void) {
+    igGetPlatformIO_Nil()->get_clipboard = real_get_clipboard;
+    free(supplied_text);
 }
 */
 import "C"
@@ -87,6 +103,14 @@ func captureClipboard(copyText func()) string {
 	C.begin_capture()
 	copyText()
 	return C.GoString(C.end_capture())
+}
+
+// supplyClipboard gives a text to a function that pastes, and leaves the real clipboard alone. The text widget has no other way
+// to insert text that can be undone.
+func supplyClipboard(text string, paste func()) {
+	C.begin_supply(text)
+	paste()
+	C.end_supply()
 }
 
 // plainText draws text as it is, in the current colour.

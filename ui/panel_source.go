@@ -24,9 +24,10 @@ type sourcePanel struct {
 	wantsKeyboard bool // The text is to get the keyboard.
 	hasKeyboard   bool // The text has the keyboard in this layout.
 
-	searchOpen          bool
-	searchWantsKeyboard bool
-	searchText          string
+	lastView *textView // The widget that was drawn last.
+	search   searchBar
+	names    nameIndex
+	popups   completionPopups
 
 	probe     sourceProbe
 	condition conditionField
@@ -123,10 +124,9 @@ func (p *sourcePanel) goToNextMark(ctx *drawContext) {
 	}
 }
 
-func (p *sourcePanel) openSearch(ctx *drawContext) {
+func (p *sourcePanel) openSearch(ctx *drawContext, replaces bool) {
 	ctx.showPanel(sourcePanelName)
-	p.searchOpen = true
-	p.searchWantsKeyboard = true
+	p.search.open(p.views[p.current], replaces)
 }
 
 func (p *sourcePanel) draw(ctx *drawContext) {
@@ -160,8 +160,12 @@ func (p *sourcePanel) draw(ctx *drawContext) {
 	case buffer.ReadOnly:
 		drawStrip(ctx, "built-in", noteFill, func() { drawBuiltInNotice(ctx, buffer) })
 	}
-	if p.searchOpen {
-		drawStrip(ctx, "find", noteFill, p.drawSearchField)
+	if p.search.isOpen {
+		drawStrip(ctx, "find", noteFill, func() {
+			if closed := p.search.draw(p.viewOf(buffer), buffer.ReadOnly); closed {
+				p.wantsKeyboard = true
+			}
+		})
 	}
 	if p.condition.isOpen {
 		drawStrip(ctx, "condition", noteFill, func() { p.condition.draw(ctx) })
@@ -226,67 +230,5 @@ func (p *sourcePanel) drawTab(ctx *drawContext, buffer *editor.Buffer) {
 			p.toSelect = nil
 		}
 		imgui.EndTabItem()
-	}
-}
-
-// drawText draws a buffer's text, and passes the user's edits on to the editor.
-func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
-	view := p.viewOf(buffer)
-	view.built.update(ctx.viewer.Debugger, buffer)
-	ctx.pushCodeFont()
-	defer imgui.PopFont()
-	margin, hasMargin := view.reserveMargin(ctx)
-
-	if p.wantsKeyboard && p.toSelect == nil {
-		p.wantsKeyboard = false
-		imgui.SetNextWindowFocus()
-	}
-	var grid textGrid
-	p.hasKeyboard, grid = view.draw(buffer, func(grid textGrid) {
-		marks := marksIn(ctx.messages, buffer)
-		steps := view.drawSteps(ctx, grid, marks)
-		view.drawMarks(&ctx.theme, grid, marks, steps.linesWithValues)
-		if view.built.isBuilt {
-			pointed := view.expressionAt(grid.cellAt(imgui.MousePos()))
-			if steps.pointerOnValues {
-				pointed.text = ""
-			}
-			p.probe.draw(ctx, view, pointed, &p.condition)
-		}
-	})
-	if hasMargin {
-		margin.draw(ctx, view, grid, &p.condition)
-	}
-
-	if p.hasKeyboard {
-		// Without this, the keys and the characters that arrive within one layout would lose their order.
-		imgui.CurrentContext().SetWantTextInputNextFrame(1)
-		if keyPressed(imgui.KeyEscape) {
-			ctx.focusPicture()
-		}
-	}
-	if text, edited := view.takeEdit(); edited {
-		ctx.viewer.Editor.Edit(buffer, text)
-		p.probe.ignorePointer()
-	}
-}
-
-func (p *sourcePanel) drawSearchField() {
-	if p.searchWantsKeyboard {
-		p.searchWantsKeyboard = false
-		imgui.SetKeyboardFocusHere()
-	}
-	const flags = imgui.InputTextFlagsEnterReturnsTrue | imgui.InputTextFlagsAutoSelectAll
-	imgui.SetNextItemWidth(widthBesideIcon())
-	if imgui.InputTextWithHint("##find", "Find; Enter goes to the next", &p.searchText, flags, nil) {
-		p.viewOf(p.current).selectNext(p.searchText)
-		p.searchWantsKeyboard = true
-	}
-	escaped := imgui.IsItemDeactivated() && keyPressed(imgui.KeyEscape)
-
-	imgui.SameLine()
-	if iconButton("close", closeIcon, "") || escaped {
-		p.searchOpen = false
-		p.wantsKeyboard = true
 	}
 }

@@ -165,7 +165,7 @@ func (v *textView) selectedExpression() sourceExpression {
 		return sourceExpression{}
 	}
 	line, _ := v.cursor()
-	text := strings.Join(strings.Fields(captureClipboard(v.Copy)), " ")
+	text := strings.Join(strings.Fields(v.selectedText()), " ")
 	return sourceExpression{text, v.built.place(line)}
 }
 

@@ -116,13 +116,6 @@ func (v *textView) lineText(number int) string {
 	return ""
 }
 
-// selectNext selects the next occurrence of a text, ignoring case.
-func (v *textView) selectNext(text string) {
-	if text != "" && strings.Contains(strings.ToLower(v.text), strings.ToLower(text)) {
-		v.SelectNextOccurrenceOfV(text, int32(len(text)), false)
-	}
-}
-
 // takeEdit returns the text, and reports whether the user has edited it since the last call.
 func (v *textView) takeEdit() (text string, edited bool) {
 	edited = v.UndoIndex() != v.undoIndex

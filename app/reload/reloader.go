@@ -81,6 +81,17 @@ func (r *Reloader) Choices() []string { return r.choices }
 // BufferOf returns the editor's buffer for a node's main file, or nil.
 func (r *Reloader) BufferOf(n *workspace.Node) *editor.Buffer { return r.stateOf(n).buffer }
 
+// FilesBuiltWith returns the other files of a build that has read a buffer's file. It returns nil if no node uses the buffer.
+func (r *Reloader) FilesBuiltWith(b *editor.Buffer) []source.File {
+	isBuffer := func(file source.File) bool { return file.Path == b.Path }
+	for _, n := range r.deps.Document.Nodes {
+		if state := r.stateOf(n); slices.ContainsFunc(state.files, isBuffer) {
+			return slices.DeleteFunc(slices.Clone(state.files), isBuffer)
+		}
+	}
+	return nil
+}
+
 // Building reports whether a build for the node is under way.
 func (r *Reloader) Building(n *workspace.Node) bool { return r.stateOf(n).building }
 

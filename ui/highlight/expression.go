@@ -18,7 +18,7 @@ func VariableAt(line string, kinds []Kind, column int) string {
 	if column < 0 || column >= len(kinds) || kinds[column] != Plain {
 		return ""
 	}
-	at := offsetOfColumn(line, column)
+	at := OffsetOfColumn(line, column)
 	if at == len(line) || !source.InWord(rune(line[at])) {
 		return ""
 	}
@@ -44,18 +44,6 @@ func VariableAt(line string, kinds []Kind, column int) string {
 		}
 	}
 	return ""
-}
-
-// offsetOfColumn returns the offset of the character that covers a column, or the line's length.
-func offsetOfColumn(line string, column int) int {
-	end := 0
-	for offset, r := range line {
-		end = ColumnAfter(string(r), end)
-		if end > column {
-			return offset
-		}
-	}
-	return len(line)
 }
 
 // closingBracket returns the offset after the bracket that closes the one at open, or the line's length.

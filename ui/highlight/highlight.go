@@ -43,6 +43,18 @@ func ColumnAfter(text string, column int) int {
 	return column
 }
 
+// OffsetOfColumn returns the offset of the character in a column of a line, or the line's length if the line ends before that.
+func OffsetOfColumn(line string, column int) int {
+	end := 0
+	for offset, r := range line {
+		end = ColumnAfter(string(r), end)
+		if end > column {
+			return offset
+		}
+	}
+	return len(line)
+}
+
 // Classify returns the kind of each column of each line. The path chooses the language, or else the text does.
 func Classify(path, text string) [][]Kind {
 	words := openCLWords
