@@ -184,6 +184,7 @@ func (o *overlay) drawParts() image.Rectangle {
 	area := o.dock.draw(ctx)
 	o.source.probe.updatePreview(ctx)
 	area = o.probeBar.draw(ctx, area)
+	area = drawVolumeBar(ctx, area)
 	area = o.transport.draw(ctx, area)
 	o.canvas.draw(ctx, area)
 	drawBanner(ctx, area)

@@ -31,6 +31,7 @@ func Make(r Request) (*Plan, error) {
 		return nil, err
 	}
 	g.warnOfCropping()
+	g.warnOfUnusedDepth()
 	fusions := fuser{g}.fuse()
 
 	p := newPlanner(g)

@@ -66,6 +66,13 @@ func (g *graph) guessDepth(node *resolvedNode, hasInputs bool) {
 	}
 }
 
+// warnOfUnusedDepth warns if the request's size has a depth that no node takes.
+func (g *graph) warnOfUnusedDepth() {
+	if g.Size.IsVolume() && !slices.ContainsFunc(g.nodes, func(node *resolvedNode) bool { return slices.ContainsFunc(node.Passes, hasDepth) }) {
+		g.warnings.add(fmt.Sprintf("the size %v has a depth, and no kernel makes a volume; viewer inspect shows which arguments are volumes", g.Size))
+	}
+}
+
 // outputSize returns the size of one of the node's outputs.
 func (node *resolvedNode) outputSize(port int) pixel.Size {
 	last := node.Passes[len(node.Passes)-1]
