@@ -47,7 +47,7 @@ func (v *Viewer) DebugFinding(f playback.Finding) {
 
 // launchOf returns the number of the first launch of a finding's kernel, or zero if the plan has none.
 func (v *Viewer) launchOf(f playback.Finding) int {
-	node := slices.Index(v.engine.Chain, f.Node)
+	node := v.engine.Graph.IndexOf(f.Node)
 	if node < 0 {
 		return 0
 	}

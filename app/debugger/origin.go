@@ -41,6 +41,10 @@ func (s *Session) OriginOf(argument engine.LaunchArgument) (origin PictureOrigin
 	chain := s.deps.Engine.Chain
 	launches := s.target.Launches()
 	wire := argument.From
+	// The window can show neither another round of a node, nor a node inside a sub-pipeline.
+	isViewable := func(index int) bool {
+		return s.deps.Engine.Graph.IndexOf(chain[index]) == index && chain[index].Outermost() == chain[index]
+	}
 	switch {
 	case wire == nil && argument.FromLaunch > 0 && argument.FromLaunch <= len(launches):
 		name := LaunchName(launches[argument.FromLaunch-1])
@@ -49,7 +53,7 @@ func (s *Session) OriginOf(argument engine.LaunchArgument) (origin PictureOrigin
 		return s.feedbackOrigin(argument)
 	case wire.Node == plan.FromFile && wire.Index < min(len(doc.Inputs), len(doc.InputNames)):
 		origin = PictureOrigin{Name: filepath.Base(doc.Inputs[wire.Index].Name), view: pipelinefile.Ref{Name: doc.InputNames[wire.Index]}}
-	case wire.Node >= 0 && wire.Node < len(chain) && wire.Index < len(chain[wire.Node].Kernel.Outputs):
+	case wire.Node >= 0 && wire.Node < len(chain) && isViewable(wire.Node) && wire.Index < len(chain[wire.Node].Kernel.Outputs):
 		node := chain[wire.Node]
 		origin = PictureOrigin{Name: node.Label(), view: node.Output(wire.Index), node: node, output: node.Kernel.Outputs[wire.Index]}
 	default:

@@ -204,7 +204,7 @@ func (t *Target) findLaunch() {
 	}
 
 	t.plan = e.Plan
-	index := slices.Index(e.Chain, t.node)
+	index := e.Graph.IndexOf(t.node)
 	if index < 0 {
 		t.problem = errors.New(t.node.Label() + " does not run")
 		return

@@ -31,18 +31,21 @@ func (e *Engine) NewFrame(options BackgroundOptions) *Frame {
 
 // Start runs the workspace's current frame. The engine must be left alone until OnDone, which may come before Start returns.
 func (f *Frame) Start(w *workspace.Workspace, step Step, goal plan.FrameScope) {
-	f.start(w, func() { f.engine.beginFrame(w, step, goal) })
+	f.start(w, func() error { return f.engine.beginFrame(w, step, goal) })
 }
 
 // start runs a frame whose tasks begin chooses.
-func (f *Frame) start(w *workspace.Workspace, begin func()) {
+func (f *Frame) start(w *workspace.Workspace, begin func() error) {
 	e := f.engine
 	f.started = time.Now()
-	if err := e.prepareBackResult(); err != nil {
+	err := e.prepareBackResult()
+	if err == nil {
+		err = begin()
+	}
+	if err != nil {
 		f.options.OnDone(err)
 		return
 	}
-	begin()
 	e.frame.values = e.frame.values.Clone()
 	f.values = &e.frame.values
 

@@ -13,13 +13,15 @@ import (
 // CaptureOnly runs the workspace's current frame up to a launch, and keeps a snapshot of that launch in place of running it. So
 // it ends even if the launch would not. The launch's node works on copies of its state and its outputs, and stays as it was.
 func (e *Engine) CaptureOnly(w *workspace.Workspace, step Step, l Launch) error {
-	e.beginCapture(w, step, l, kerneldebug.StopBefore)
+	if err := e.beginCapture(w, step, l, kerneldebug.StopBefore); err != nil {
+		return err
+	}
 	return e.runInline()
 }
 
 // StartCapture is CaptureOnly in the background, for the frame that has run last. With StopAfter it runs the launch too.
 func (f *Frame) StartCapture(w *workspace.Workspace, l Launch, mode kerneldebug.CaptureMode) {
-	f.start(w, func() { f.engine.beginCapture(w, SameFrame, l, mode) })
+	f.start(w, func() error { return f.engine.beginCapture(w, SameFrame, l, mode) })
 }
 
 // Captures reports whether the frame has a launch among those that it runs, so that it renews the launch's snapshot.
@@ -40,9 +42,11 @@ func (e *Engine) setCapture() {
 }
 
 // beginCapture is beginFrame for a frame that stops at a launch.
-func (e *Engine) beginCapture(w *workspace.Workspace, step Step, l Launch, mode kerneldebug.CaptureMode) {
+func (e *Engine) beginCapture(w *workspace.Workspace, step Step, l Launch, mode kerneldebug.CaptureMode) error {
 	frame := &e.frame
-	w.FillValues(&frame.values)
+	if err := e.Graph.FillValues(&frame.values); err != nil {
+		return err
+	}
 	e.takeFrameState(w, step)
 
 	// The nodes before the launch's own run only if they have not run in this frame. Geometry that has moved does not move again.
@@ -68,6 +72,7 @@ func (e *Engine) beginCapture(w *workspace.Workspace, step Step, l Launch, mode 
 	if e.debugger != nil {
 		e.debugger.KeepOnly(frame.capture.Launches)
 	}
+	return nil
 }
 
 // onlyCaptures reports whether the current frame stops at a launch.

@@ -85,7 +85,8 @@ type Engine struct {
 type LoadedPlan struct {
 	Plan     *plan.Plan
 	Schedule *plan.Schedule
-	Chain    []*workspace.Node // The nodes that the plan runs. A step's Node is an index into Chain.
+	Graph    *workspace.UnrolledGraph
+	Chain    []*workspace.Node // The node of each of the graph's instances. A step's Node is an index into Chain.
 	Labels   []string          // The names that those nodes had when the plan was made.
 
 	ResultSource workspace.ResultSource // What the first result takes its size and colours from.
@@ -97,11 +98,10 @@ type LoadedPlan struct {
 	// Captured lists the launches of which each frame that runs them keeps a snapshot. The owner may set it between frames.
 	Captured []Launch
 
-	kernels       []*binding.Node        // The kernel that was planned for each node of the chain.
-	plannedValues [][]float64            // By node, the values of the controls that the plan depends on.
-	sources       map[int]*source.Source // By Step.Node.
-	slots         []*slot                // By resource.
-	stages        []stage
+	kernels []*binding.Node        // The kernel that was planned for each node of the chain.
+	sources map[int]*source.Source // By Step.Node.
+	slots   []*slot                // By resource.
+	stages  []stage
 }
 
 // stage is a stage of the plan, with the OpenCL kernels that run it.

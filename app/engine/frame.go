@@ -46,7 +46,9 @@ const (
 
 // Run runs the workspace's current frame. Under NoWait it returns as soon as the work is queued. It allocates nothing.
 func (e *Engine) Run(w *workspace.Workspace, step Step, goal plan.FrameScope) error {
-	e.beginFrame(w, step, goal)
+	if err := e.beginFrame(w, step, goal); err != nil {
+		return err
+	}
 	return e.runInline()
 }
 

@@ -15,11 +15,15 @@ import (
 // Prepare plans a bound workspace, and loads the plan. There is one result for each ResultFormat. A zero size follows the
 // inputs. If Prepare fails, the engine keeps the plan that it had.
 func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...workspace.ResultFormat) error {
-	chain := w.Chain()
-	request, err := w.PlanRequest(size, results)
+	graph, err := w.Unroll(size, results)
 	if err != nil {
 		return err
 	}
+	var chain []*workspace.Node
+	for _, instance := range graph.Instances {
+		chain = append(chain, instance.Node)
+	}
+	request := graph.Request
 	request.Device = e.Bridge.CL.Limits()
 	request.Interactive = e.Mode.Controls == LiveControls
 	request.Checked = e.Check
@@ -35,15 +39,15 @@ func (e *Engine) Prepare(w *workspace.Workspace, size pixel.Size, results ...wor
 	next := LoadedPlan{
 		Plan:         p,
 		Schedule:     plan.NewSchedule(p),
+		Graph:        graph,
 		Chain:        chain,
 		ResultSource: workspace.SourceOfResult(&request, firstResult),
 		ResultSpace:  request.SpaceOf(firstResult),
 		sources:      e.sourcesOf(p, chain),
 	}
-	for _, n := range chain {
-		next.Labels = append(next.Labels, n.Label())
-		next.kernels = append(next.kernels, n.EffectiveKernel())
-		next.plannedValues = append(next.plannedValues, n.PlannedValues())
+	for _, instance := range graph.Instances {
+		next.Labels = append(next.Labels, instance.Node.Label())
+		next.kernels = append(next.kernels, instance.Kernel)
 	}
 
 	if err := e.load(next, w.Inputs); err != nil {
@@ -82,17 +86,6 @@ func (e *Engine) sourcesInUse() []*source.Source {
 		used = append(used, n.Source)
 	}
 	return used
-}
-
-// ControlsOutdatePlan reports whether, since the plan was made, a control has moved into or out of the range of a @shortcut,
-// or has changed a value that the plan holds.
-func (e *Engine) ControlsOutdatePlan() bool {
-	for i, n := range e.Chain {
-		if n.EffectiveKernel() != e.kernels[i] || !slices.Equal(n.PlannedValues(), e.plannedValues[i]) {
-			return true
-		}
-	}
-	return false
 }
 
 // load gives a new plan its memory and kernels, and replaces the loaded plan. If it fails, the loaded plan stays.

@@ -27,9 +27,11 @@ type frameState struct {
 }
 
 // beginFrame takes the frame's values from the workspace, and chooses the tasks that will run.
-func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.FrameScope) {
+func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.FrameScope) error {
 	frame := &e.frame
-	w.FillValues(&frame.values)
+	if err := e.Graph.FillValues(&frame.values); err != nil {
+		return err
+	}
 	if step == SameFrame && e.Plan.Stateful && w.Frame > 0 {
 		frame.values.DT = 0 // A simulation must not move when its frame runs again.
 	}
@@ -42,6 +44,7 @@ func (e *Engine) beginFrame(w *workspace.Workspace, step Step, goal plan.FrameSc
 	e.Schedule.Choose(&frame.values, goal)
 	e.StateIsBlank = false
 	frame.hasRun = w.Frame
+	return nil
 }
 
 // takeFrameState brings the feedback, the camera and the list of memory to the workspace's frame.

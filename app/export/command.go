@@ -107,6 +107,10 @@ func pinSources(w *workspace.Workspace, file *pipelinefile.Document) error {
 		case n.Kernel == nil:
 			spec.Kernel.Text = "copy"
 			spec.Bypass = true
+		case n.Pipeline != nil:
+			if requested != n.Source.Name() || !n.Source.UpToDate(nil) {
+				return fmt.Errorf("%s runs a pipeline whose files are not saved as they run; save them first", n.Label())
+			}
 		case workspace.IsBuiltInFile(n.Source.Name()):
 			spec.Kernel.Text = strings.TrimPrefix(n.Source.Name(), source.BuiltInPrefix)
 		case requested != n.Source.Name() || !n.Source.UpToDate(nil) || n.Source.Original().FromCurrentFolder:

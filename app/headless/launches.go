@@ -28,7 +28,7 @@ func nodesNamed(w *workspace.Workspace, name string) (places []int) {
 // findNodes is nodesNamed for the value of --node, which must match a node. A node's own name wins over the name of a kernel
 // or a file.
 func findNodes(w *workspace.Workspace, name string) ([]int, error) {
-	if place := slices.IndexFunc(w.Chain(), func(n *workspace.Node) bool { return name != "" && n.Spec.Name == name }); place >= 0 {
+	if place := slices.IndexFunc(w.Chain(), func(n *workspace.Node) bool { return name != "" && n.Spec.Name != "" && n.Label() == name }); place >= 0 {
 		return []int{place}, nil
 	}
 	if places := nodesNamed(w, name); places != nil {
@@ -36,7 +36,11 @@ func findNodes(w *workspace.Workspace, name string) ([]int, error) {
 	}
 	var names []string
 	for _, n := range w.Chain() {
-		names = append(names, fmt.Sprintf("%d (%s)", slices.Index(w.Nodes, n)+1, n.Label()))
+		if number := slices.Index(w.Nodes, n) + 1; number > 0 {
+			names = append(names, fmt.Sprintf("%d (%s)", number, n.Label()))
+		} else {
+			names = append(names, n.Label())
+		}
 	}
 	if names == nil {
 		return nil, usageErrorf("the pipeline has no node that runs")

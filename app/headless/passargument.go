@@ -101,7 +101,7 @@ func isNumber(text string) bool { return text != "" && strings.Trim(text, "01234
 func (a *passArgument) planned() workspace.ResultFormat { return a.result }
 
 func (a *passArgument) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
-	launches, err := e.Launches(a.result.Buffer.Node)
+	launches, err := e.Launches(e.Graph.IndexOfPlace(a.result.Buffer.Node))
 	if err != nil {
 		return engine.Launch{}, workspace.UsageError{Err: err}
 	}

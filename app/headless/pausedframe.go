@@ -210,7 +210,7 @@ func (f *PausedFrame) loadFrame(ctx context.Context, number int, readers []foota
 }
 
 func (f *PausedFrame) chooseLaunches(place int, pass string) error {
-	launches, err := f.engine.Launches(place)
+	launches, err := f.engine.Launches(f.engine.Graph.IndexOfPlace(place))
 	if err != nil {
 		return workspace.UsageError{Err: err}
 	}

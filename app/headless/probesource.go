@@ -73,7 +73,7 @@ func lastThatRuns(e *engine.Engine, w *workspace.Workspace, probes []nodeProbe) 
 func (m *probeSource) planned() workspace.ResultFormat { return m.result }
 
 func (m *probeSource) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
-	launches, err := e.Launches(m.probe.place)
+	launches, err := e.Launches(e.Graph.IndexOfPlace(m.probe.place))
 	if err != nil {
 		return engine.Launch{}, workspace.UsageError{Err: err}
 	}

@@ -98,7 +98,7 @@ func (p *replanner) update(frame *inputFrame) (err error) {
 		p.usage.planMade(isFirstPlan)
 	}
 
-	if frame.first && t.lengthGuessed && slices.ContainsFunc(p.workspace.Nodes, (*workspace.Node).HasTransition) {
+	if frame.first && t.lengthGuessed && slices.ContainsFunc(p.workspace.Chain(), (*workspace.Node).HasTransition) {
 		t.warn(fmt.Sprintf("the transition is taken to last %d frames, up to the last of --frames; for a part of a longer one give --length", t.length))
 	}
 	return nil

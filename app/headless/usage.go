@@ -16,17 +16,17 @@ type usageRecorder struct {
 	workspace *workspace.Workspace
 	report    *Report
 
-	nodeNames   []string                // The keys of Report.Runs, by place in the chain.
-	shaderIndex map[*workspace.Node]int // Each shader node's entry in Report.Shaders.
+	nodeNames   map[*workspace.Node]string // The keys of Report.Runs.
+	shaderIndex map[*workspace.Node]int    // Each shader node's entry in Report.Shaders.
 }
 
 // newUsageRecorder gives each node an entry of its own in Report.Runs.
 func newUsageRecorder(state *jobState, e *engine.Engine, w *workspace.Workspace, report *Report) *usageRecorder {
-	u := &usageRecorder{state: state, engine: e, workspace: w, report: report, shaderIndex: map[*workspace.Node]int{}}
+	u := &usageRecorder{state: state, engine: e, workspace: w, report: report, nodeNames: map[*workspace.Node]string{}, shaderIndex: map[*workspace.Node]int{}}
 	e.OnShaderTimed = u.shaderRan
 
 	taken := map[string]bool{}
-	for i, n := range w.Nodes {
+	for i, n := range w.KernelNodes() {
 		name := n.Label()
 		if taken[name] {
 			name = fmt.Sprintf("%s (%d)", name, i+1)
@@ -35,9 +35,7 @@ func newUsageRecorder(state *jobState, e *engine.Engine, w *workspace.Workspace,
 		if _, counted := report.Runs[name]; !counted { // An earlier process may have counted runs already.
 			report.Runs[name] = 0
 		}
-		if n.Runs() {
-			u.nodeNames = append(u.nodeNames, name)
-		}
+		u.nodeNames[n] = name
 		if n.Runs() && n.IsShader() {
 			u.addShader(n)
 		}
@@ -89,9 +87,8 @@ func (u *usageRecorder) frameRan() {
 			continue
 		}
 		lastCounted = t.Node
-		ran = append(ran, u.nodeNames[t.Node])
-		for _, node := range t.Fused {
-			ran = append(ran, u.nodeNames[node])
+		for _, node := range append([]int{t.Node}, t.Fused...) {
+			ran = remark.Add(ran, u.nodeNames[u.engine.Chain[node]]) // All rounds of a node count as one run.
 		}
 	}
 	for _, name := range ran {

@@ -58,7 +58,7 @@ func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
 
 	flags := pipeline.Flags
 	hasFlags := len(flags.Binds)+len(flags.Sets)+len(flags.Inits)+len(flags.Draws) > 0
-	if first := w.Nodes[0]; w.Requested.File == "" && first.Entry == "" && !first.IsShader() && !hasFlags {
+	if first := w.Nodes[0]; w.Requested.File == "" && first.Entry == "" && !first.IsShader() && first.Pipeline == nil && !hasFlags {
 		kernels, err := compiler.compile(first.Source)
 		if err != nil {
 			return result, err
@@ -73,7 +73,7 @@ func Inspect(pipeline workspace.Pipeline, device string) (Inspection, error) {
 	if err := w.BindKernels(compiler.compile, workspace.RefuseInvalid); err != nil {
 		return result, err
 	}
-	for _, n := range w.Nodes {
+	for _, n := range w.KernelNodes() {
 		n.MakeChoicesDefaults()
 		result.add(n.Kernel, n.Shader)
 	}

@@ -10,7 +10,7 @@ import (
 // prepareEngine brings the plan and the worker up to date.
 func (p *Player) prepareEngine() error {
 	e := p.deps.Engine
-	if e.ControlsOutdatePlan() {
+	if e.Graph.Outdated() {
 		p.planOutdated = true
 	}
 	if p.planOutdated || p.replanWanted || p.deps.Viewport.resized {

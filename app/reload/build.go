@@ -2,6 +2,7 @@ package reload
 
 import (
 	"slices"
+	"sync"
 
 	"example.com/kernelscope/app/isolation"
 	"example.com/kernelscope/app/workspace"
@@ -17,6 +18,7 @@ type buildRequest struct {
 	options   source.Options
 	overrides []binding.Override
 	shaders   workspace.ShaderPolicy
+	pipeline  *workspace.SubPipelineRequest // It is nil unless the ref is a pipeline file.
 }
 
 // buildResult holds as much as a build had made when it ended.
@@ -50,6 +52,7 @@ func (r *Reloader) Rebuild(n *workspace.Node) {
 	request := buildRequest{ref: n.Ref, options: r.deps.Document.BuildOptions(n), overrides: n.Overrides(), shaders: r.shaders}
 	state.shaders = r.shaders
 	request.options.Unsaved = r.deps.Editor.UnsavedTexts()
+	request.pipeline = r.deps.Document.SubPipelineRequest(n)
 	if n.Kernel != nil {
 		request.running = n.Kernel.Name
 	}
@@ -60,6 +63,9 @@ func (r *Reloader) Rebuild(n *workspace.Node) {
 }
 
 func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult) {
+	if q.pipeline != nil {
+		return q.buildSubPipeline(workers)
+	}
 	b.loaded, b.entry, b.err = workspace.LoadKernel(q.ref, q.options)
 	if b.err != nil {
 		return b
@@ -85,6 +91,25 @@ func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult)
 	return b
 }
 
+func (q buildRequest) buildSubPipeline(workers *isolation.WorkerSupervisor) (b buildResult) {
+	q.pipeline.Options = q.options
+	b.BuiltSource, b.err = q.pipeline.Load()
+	b.loaded = b.Source
+	if b.err != nil {
+		return b
+	}
+
+	var warningsLock sync.Mutex
+	b.kernel, b.err = b.Pipeline.BindSubPipeline(q.shaders, func(src *source.Source) ([]signature.Kernel, error) {
+		built, err := workers.Build(src)
+		warningsLock.Lock()
+		defer warningsLock.Unlock()
+		b.warnings = append(b.warnings, built.Warnings...)
+		return built.Kernels, err
+	})
+	return b
+}
+
 // applyBuild gives the node its new kernel, or records why the build failed.
 func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult) {
 	state.building = false
@@ -104,7 +129,7 @@ func (r *Reloader) applyBuild(n *workspace.Node, state *nodeState, b buildResult
 		r.deps.Messages.Log(b.err)
 		return
 	}
-	unchanged := !state.picked && n.Kernel != nil && n.Source.Same(b.Source)
+	unchanged := !state.picked && n.Kernel != nil && n.Source.Same(b.Source) && b.Pipeline == nil
 	if unchanged {
 		n.Shader = b.Shader
 		return

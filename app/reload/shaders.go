@@ -12,7 +12,7 @@ func (r *Reloader) FollowShaderPolicy(policy workspace.ShaderPolicy) {
 		return
 	}
 	for _, n := range r.deps.Document.Nodes {
-		if state := r.stateOf(n); n.IsShader() && state.shaders != policy && !state.building {
+		if state := r.stateOf(n); n.HasShader() && state.shaders != policy && !state.building {
 			r.Rebuild(n)
 		}
 	}

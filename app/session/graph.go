@@ -25,7 +25,11 @@ func (g *GraphEditor) edit(change func()) {
 	}
 	doc.BeginEdit("")
 	change()
-	if err := doc.RepairWires(); err != nil {
+	g.afterEdit()
+}
+
+func (g *GraphEditor) afterEdit() {
+	if err := g.deps.Document.RepairWires(); err != nil {
 		g.deps.Messages.Warn(err)
 	}
 	g.deps.Reloader.SyncEditor()

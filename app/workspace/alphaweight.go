@@ -14,9 +14,10 @@ const weighAlphaControl = "weigh_alpha"
 // transparency.
 var compositors = []string{"affine", "blend", "bloom", "resize"}
 
-// choosesAlphaWeighting reports whether the node has that control, and the user has neither set nor keyed it.
+// choosesAlphaWeighting reports whether the node has that control, and the user has given it no value, keyframe or expression.
 func (n *Node) choosesAlphaWeighting() bool {
-	return n.controlIndex(weighAlphaControl) >= 0 && !n.chosen[weighAlphaControl] && n.tracks[weighAlphaControl] == nil
+	control := n.controlIndex(weighAlphaControl)
+	return control >= 0 && !n.chosen[weighAlphaControl] && n.tracks[weighAlphaControl] == nil && n.Expression(control) == ""
 }
 
 // alphaHandling says what the alpha of the node's result can be trusted to mean.
@@ -31,25 +32,29 @@ func (n *Node) alphaHandling() plan.AlphaHandling {
 }
 
 // chooseAlphaWeighting turns the weighting off in each node whose fourth channel is not known to be transparency.
-func chooseAlphaWeighting(chain []*Node, request *plan.Request) {
-	for place, n := range chain {
+func (u *UnrolledGraph) chooseAlphaWeighting() {
+	request := &u.Request
+	for place, instance := range u.Instances {
+		n := instance.Node
 		if !n.choosesAlphaWeighting() {
 			continue
 		}
 		control := n.controlIndex(weighAlphaControl)
 		result := plan.Wire{Node: place}
-		n.Values[control] = slices.Clone(n.Kernel.Controls[control].Default)
+		weigh := instance.ownValue(control)
+		copy(weigh, n.Kernel.Controls[control].Default)
 		if request.IsData(result) || request.AlphaIsUnreliable(result) {
-			clear(n.Values[control])
+			clear(weigh)
 		}
 	}
 }
 
 // unweightedAlphaNote returns the note for a result whose alpha turns out to be a mask. The note names the first node that
 // did not weigh colours by that alpha. It is empty if there is no such node.
-func unweightedAlphaNote(chain []*Node, request *plan.Request) string {
-	for place := range request.Nodes {
-		n := chain[place]
+func (u *UnrolledGraph) unweightedAlphaNote() string {
+	request := &u.Request
+	for place, instance := range u.Instances {
+		n := instance.Node
 		result := plan.Wire{Node: place}
 		if n.choosesAlphaWeighting() && !request.IsData(result) && request.AlphaIsUnreliable(result) {
 			const note = "no input has alpha, so %s did not weigh colours by the alpha that a kernel made; if that is transparency, give --set %s=on"

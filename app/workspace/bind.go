@@ -50,8 +50,8 @@ func (w *Workspace) Bind(options BindOptions) error {
 		}
 	}
 
-	// A render leaves the wires implicit if it can. A wire can pass a bypassed node only once the graph is explicit.
-	if w.purpose == ForRender && !slices.ContainsFunc(w.Nodes, (*Node).Bypassed) {
+	// A render leaves the wires implicit if it can.
+	if w.purpose == ForRender && !slices.ContainsFunc(w.Nodes, (*Node).needsExplicitGraph) {
 		return nil
 	}
 	return w.makeExplicit()
@@ -70,10 +70,13 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	}
 
 	kernels := make([][]signature.Kernel, len(w.Nodes))
-	for i, built := range w.buildNodes(compile) {
+	builds := w.buildNodes(compile)
+	for i, built := range builds {
 		n := w.Nodes[i]
 		err := built.err
-		if err == nil {
+		if err == nil && n.Pipeline != nil {
+			n.kernelName = built.pipelineKernel.Name
+		} else if err == nil {
 			n.Source = built.Source
 			n.Shader = built.Shader
 			kernels[i] = built.Kernels
@@ -90,9 +93,13 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 		return err
 	}
 	for i, n := range w.Nodes {
-		kernel, err := binding.Bind(n.Source.Name(), kernels[i], n.kernelName, n.overrides...)
-		if err != nil {
-			return n.locate(err)
+		kernel := builds[i].pipelineKernel
+		if kernel == nil {
+			var err error
+			kernel, err = binding.Bind(n.Source.Name(), kernels[i], n.kernelName, n.overrides...)
+			if err != nil {
+				return &NodeError{Node: n, Err: n.locate(err)}
+			}
 		}
 		n.setKernel(kernel)
 		if err := n.applySpec(invalid); err != nil && invalid != DropInvalid {
@@ -103,6 +110,9 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	if err := w.checkOverridesApply(); err != nil && invalid != DropInvalid {
 		return err
 	}
+	if err := w.loadPublished(invalid); err != nil {
+		return err
+	}
 	for _, setting := range w.Requested.Flags.Sets {
 		if err := w.Set(setting); err != nil && invalid != DropInvalid {
 			return err
@@ -110,6 +120,16 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	}
 	return nil
 }
+
+// NodeError is the failure to bind the arguments of one node.
+type NodeError struct {
+	Node *Node
+	Err  error
+}
+
+func (e *NodeError) Error() string { return e.Err.Error() }
+
+func (e *NodeError) Unwrap() error { return e.Err }
 
 // chooseEntry finds the node's kernel among those of its source. If there are several and the ref names none, a render
 // refuses, and a window takes the first and offers the others.
@@ -144,6 +164,9 @@ func (n *Node) applySpec(invalid InvalidValuePolicy) error {
 	statePlace := cmp.Or(n.Spec.Places["seed"], n.Spec.Places["reset"])
 	if statePlace != "" && !n.HasState() && invalid != DropInvalid {
 		return AtPlace(statePlace, errors.New(`the node has no feedback or state; name "previous" among its inputs`))
+	}
+	if err := n.checkExpressions(); err != nil && invalid != DropInvalid {
+		return err
 	}
 
 	for _, entry := range n.Spec.Set {

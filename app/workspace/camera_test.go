@@ -11,7 +11,7 @@ import (
 
 func cameraInFrame(w *Workspace, frame int) render.Camera {
 	w.Frame = frame
-	w.FillValues(new(plan.Values))
+	w.fillClock(new(plan.Values))
 	return w.Camera
 }
 

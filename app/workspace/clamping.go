@@ -12,13 +12,14 @@ import (
 // UnclampedForAll reports whether all inputs keep such values or all lose them. known is false if the graph mixes built-ins
 // and the user's kernels, in which case only UnclampedInputs can tell. It works before the kernels are bound.
 func (w *Workspace) UnclampedForAll() (unclamped, known bool) {
+	kernels := w.KernelNodes()
 	builtIns := 0
-	for _, n := range w.Nodes {
+	for _, n := range kernels {
 		if n.BuiltIn() {
 			builtIns++
 		}
 	}
-	unclamped = w.unclamped || builtIns == len(w.Nodes)
+	unclamped = w.unclamped || builtIns == len(kernels)
 	return unclamped, unclamped || builtIns == 0
 }
 
@@ -28,19 +29,18 @@ func (w *Workspace) UnclampedInputs() []bool {
 		return slices.Repeat([]bool{unclamped}, len(w.Inputs))
 	}
 	unclamped := slices.Repeat([]bool{true}, len(w.Inputs))
-	chain := w.Chain()
-	nodes, _, err := w.planGraph(chain)
+	u, _, err := w.outline(make([]plan.File, len(w.Inputs)))
 	if err != nil { // Making the plan will report the error.
 		return unclamped
 	}
 
-	graph := plan.Request{Nodes: nodes, Files: make([]plan.File, len(w.Inputs))}
-	for place, n := range chain {
+	for place, instance := range u.Instances {
+		n := instance.Node
 		readsNothing := n.Kernel.Inputs() == 0 && !n.HasState()
 		if n.BuiltIn() || readsNothing {
 			continue
 		}
-		for _, input := range graph.SourceFiles(plan.Wire{Node: place}) {
+		for _, input := range u.Request.SourceFiles(plan.Wire{Node: place}) {
 			unclamped[input] = false
 		}
 	}

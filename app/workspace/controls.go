@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/keyframe"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
@@ -19,12 +20,23 @@ func (n *Node) controlIndex(name string) int {
 	return slices.IndexFunc(n.Kernel.Controls, func(c binding.Control) bool { return c.Name == name })
 }
 
-// SetControl gives a control the user's values. The control loses any keyframes.
+func (n *Node) controlNames() (names []string) {
+	if n.Kernel == nil {
+		return nil
+	}
+	for _, c := range n.Kernel.Controls {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// SetControl gives a control the user's values. The control loses any keyframes or expression.
 func (n *Node) SetControl(control int, values []float64) {
 	name := n.Kernel.Controls[control].Name
 	n.Values[control] = values
 	n.chosen[name] = true
 	delete(n.tracks, name)
+	n.removeExpression(name)
 	n.forgetClampedValues(name)
 }
 
@@ -99,7 +111,17 @@ func (n *Node) MakeChoicesDefaults() {
 // isTransition reports whether a control is a transition's progress, which follows the frames unless the user has set it.
 func (n *Node) isTransition(control int) bool {
 	c := &n.Kernel.Controls[control]
-	return c.Progress != binding.NoProgress && !n.chosen[c.Name] && n.tracks[c.Name] == nil
+	return c.Progress != binding.NoProgress && !n.chosen[c.Name] && n.tracks[c.Name] == nil && n.Expression(control) == ""
+}
+
+// innerTrack returns the keyframes that a sub-pipeline has for one of its published controls, unless the user has set that
+// control from outside.
+func (n *Node) innerTrack(control int) keyframe.Track {
+	name := n.Kernel.Controls[control].Name
+	if n.Pipeline == nil || n.chosen[name] {
+		return nil
+	}
+	return n.Pipeline.Published.tracks[name]
 }
 
 // HasTransition reports whether any of the node's controls is a transition's progress.
@@ -114,7 +136,7 @@ func (n *Node) HasTransition() bool {
 
 // FollowsClock reports whether a control has keyframes, or is a transition's progress.
 func (n *Node) FollowsClock(control int) bool {
-	return n.isTransition(control) || n.tracks[n.Kernel.Controls[control].Name] != nil
+	return n.isTransition(control) || n.innerTrack(control) != nil || n.tracks[n.Kernel.Controls[control].Name] != nil
 }
 
 // animate sets the controls that follow the clock to their values in a frame.
@@ -124,6 +146,9 @@ func (n *Node) animate(frame, transitionLength int) {
 		switch {
 		case n.tracks[c.Name] != nil:
 			n.tracks[c.Name].At(frame, n.Values[i])
+			c.Clamp(n.Values[i])
+		case n.innerTrack(i) != nil:
+			n.innerTrack(i).At(frame, n.Values[i])
 			c.Clamp(n.Values[i])
 		case n.isTransition(i) && transitionLength > 1:
 			n.Values[i][0] = c.Progress.At(frame, transitionLength)

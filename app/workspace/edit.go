@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/kernelscope/internal/graph/pipelinefile"
@@ -58,9 +59,11 @@ func (g *Graph) AddNodeAfterViewed(ref string, tables []pipelinefile.Entry) *Nod
 }
 
 // RemoveNode wires whatever read the node to the node's first input.
-func (g *Graph) RemoveNode(n *Node) {
-	g.Nodes = slices.DeleteFunc(slices.Clone(g.Nodes), func(other *Node) bool { return other == n })
-	g.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
+// A control that has followed the node keeps its present value.
+func (w *Workspace) RemoveNode(n *Node) {
+	w.Nodes = slices.DeleteFunc(slices.Clone(w.Nodes), func(other *Node) bool { return other == n })
+	w.freezeExpressions(func(first, rest string) bool { return first == n.Spec.Name && namesOwner(rest) })
+	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if ref.Name == n.Spec.Name {
 			return n.passThrough(ref)
 		}
@@ -69,23 +72,22 @@ func (g *Graph) RemoveNode(n *Node) {
 }
 
 // ChangeKernel points a node at another kernel, and names the node after that kernel. The kernel must then be built.
-func (g *Graph) ChangeKernel(n *Node, ref string) {
+func (w *Workspace) ChangeKernel(n *Node, ref string) {
 	old := n.Spec
 	if ref != n.Ref { // Values, bindings, keyframes and the common file were meant for the old kernel.
 		n.overrides = nil
 		n.tables = nil
 		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Size: old.Size, Format: old.Format, Bypass: old.Bypass, Build: old.Build}
+		n.Spec.Relative = old.Relative
+		n.Spec.Group = old.Group
 		n.Spec.Build.Common = ""
 	}
+	if pipelinefile.HasExtension(ref) { // A sub-pipeline's own nodes have the sizes and formats.
+		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Bypass: old.Bypass, Build: n.Spec.Build, Group: old.Group}
+	}
 	n.Ref = ref
-	g.rename(n, ref)
-
-	g.rewire(func(wire pipelinefile.Ref) (pipelinefile.Ref, bool) {
-		if wire.Name == old.Name {
-			wire.Name = n.Spec.Name
-		}
-		return wire, true
-	})
+	w.rename(n, ref)
+	w.followRename(old.Name, n.Spec.Name)
 }
 
 // SupplyArguments gives a kernel that has just been picked its tables, and a wire for each input that it lacks.
@@ -144,7 +146,10 @@ func (g *Graph) RepairWires() error {
 		return ref, true
 	})
 
-	for _, n := range g.Chain() {
+	for _, n := range g.Nodes {
+		if !n.Runs() {
+			continue
+		}
 		if len(n.Spec.Inputs) == 0 && n.Kernel.Inputs() > 0 {
 			if err := g.ensureInput(); err != nil {
 				return err
@@ -159,6 +164,7 @@ func (g *Graph) RepairWires() error {
 		g.outputs = []pipelinefile.Ref{g.Nodes[len(g.Nodes)-1].Output(0)}
 	}
 	g.Nodes = g.upstream(g.Nodes...)
+	g.repairGroups()
 	return nil
 }
 
@@ -198,6 +204,18 @@ func (g *Graph) rewire(change func(pipelinefile.Ref) (to pipelinefile.Ref, keep 
 	for _, n := range g.Nodes {
 		n.Spec.Inputs = changeList(n.Spec.Inputs)
 		n.Spec.Seed = changeOptional(n.Spec.Seed)
+		if of := &n.Spec.Relative.Of; of.Name != "" {
+			*of = *cmp.Or(changeOptional(of), new(pipelinefile.Ref))
+		}
+	}
+	g.Groups = slices.Clone(g.Groups)
+	for i, group := range g.Groups {
+		g.Groups[i].Carries = nil
+		for _, carry := range group.Carries {
+			if pair := changeList([]pipelinefile.Ref{carry.Replaced, carry.By}); len(pair) == 2 {
+				g.Groups[i].Carries = append(g.Groups[i].Carries, pipelinefile.Carry{Replaced: pair[0], By: pair[1]})
+			}
+		}
 	}
 	g.outputs = changeList(g.outputs)
 	g.viewed = changeOptional(g.viewed)

@@ -17,6 +17,7 @@ type Graph struct {
 	Inputs     []Input
 	InputNames []string // The names by which wires refer to the inputs. Inputs from flags have none until the graph is explicit.
 	Nodes      []*Node
+	Groups     []pipelinefile.Group // A node names its group in its Spec.
 	lastID     int
 
 	outputs []pipelinefile.Ref
@@ -41,9 +42,19 @@ func (g *Graph) AddNode(ref string) *Node {
 	return n
 }
 
-// Chain returns the nodes that run, in order: those that have a kernel and are not bypassed.
-func (g *Graph) Chain() []*Node {
-	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return !n.Runs() })
+// Chain returns the nodes that run a kernel, in order and each once. It has the nodes of a sub-pipeline in place of the node
+// that runs the sub-pipeline.
+func (g *Graph) Chain() (chain []*Node) {
+	for _, n := range g.Nodes {
+		switch {
+		case !n.Runs():
+		case n.Pipeline != nil:
+			chain = append(chain, n.Pipeline.Chain()...)
+		default:
+			chain = append(chain, n)
+		}
+	}
+	return chain
 }
 
 // NodeNamed returns the node of that name, or nil.
@@ -79,29 +90,35 @@ func (g *Graph) unusedName(ref string) string {
 
 // makeExplicit names every input and node of a bound workspace, and writes down the wires that the nodes' order implies.
 func (w *Workspace) makeExplicit() error {
-	planned, outputs, err := w.planGraph(w.Nodes)
+	planned, outputs, err := w.implicitWires()
 	if err != nil {
 		return err
 	}
 	w.nameEverything()
 
 	for i, n := range w.Nodes {
-		wires := planned[i].Wires
+		wires := planned[i].inputs
 		if wires == nil {
 			wires = plan.Chained(i, len(w.Inputs))
 			wires = wires[:min(len(wires), max(n.Kernel.Inputs(), 1))]
 		}
 		n.Spec.Inputs = w.refsOf(wires)
-		if seed := planned[i].Seed; seed != nil {
+		if seed := planned[i].seed; seed != nil {
 			n.Spec.Seed = new(w.refOf(*seed))
 		}
 	}
 
 	// --size applies to the output's node. Where nodes have sizes of their own, that must be written down too.
-	if last := outputs[0].Node; last != plan.FromFile && slices.ContainsFunc(w.Nodes, (*Node).hasOwnSize) {
-		w.Nodes[last].Spec.Size = cmp.Or(w.Requested.Size, w.Nodes[last].Spec.Size)
+	// A group or a sub-pipeline has no single size to write down, so there a render keeps the flag for its plan.
+	last := outputs[0].Node
+	isSingleKernel := last != plan.FromFile && w.Nodes[last].Spec.Group == "" && w.Nodes[last].Pipeline == nil
+	if isSingleKernel && w.Requested.Size != (pixel.Size{}) && slices.ContainsFunc(w.Nodes, (*Node).hasOwnSize) {
+		w.Nodes[last].Spec.Size = w.Requested.Size
+		w.Nodes[last].Spec.Relative = pipelinefile.RelativeSize{}
 	}
-	w.Requested.Size = pixel.Size{}
+	if isSingleKernel || w.purpose != ForRender {
+		w.Requested.Size = pixel.Size{}
+	}
 	w.outputs = w.refsOf(outputs)
 	w.explicit = true
 	return nil
@@ -126,7 +143,7 @@ func (g *Graph) rename(n *Node, ref string) {
 	n.Spec.Name = g.unusedName(ref)
 }
 
-func (n *Node) hasOwnSize() bool { return n.Spec.Size != pixel.Size{} }
+func (n *Node) hasOwnSize() bool { return n.Spec.SizeText() != "" }
 
 // refsOf never returns nil, since a nil list of inputs means that the wires are implicit.
 func (g *Graph) refsOf(wires []plan.Wire) []pipelinefile.Ref {
@@ -164,11 +181,9 @@ func (n *Node) usedInputs() []pipelinefile.Ref {
 	return n.Spec.Inputs[:min(len(n.Spec.Inputs), max(n.Kernel.Inputs(), 1))]
 }
 
-func (n *Node) inputsAndSeed() []pipelinefile.Ref {
-	if n.Spec.Seed == nil {
-		return n.Spec.Inputs
-	}
-	return append(slices.Clone(n.Spec.Inputs), *n.Spec.Seed)
+// references lists the node's inputs, its seed, and the picture that its size follows.
+func (n *Node) references() []pipelinefile.Ref {
+	return slices.Concat(n.Spec.Inputs, n.Spec.SeedAndSize())
 }
 
 // upstream lists the nodes and all nodes that they depend on within one frame. Each node comes after the nodes that it reads.
@@ -178,7 +193,7 @@ func (g *Graph) upstream(nodes ...*Node) (sorted []*Node) {
 		if slices.Contains(sorted, n) {
 			return
 		}
-		for _, ref := range n.inputsAndSeed() {
+		for _, ref := range n.references() {
 			if from := g.NodeNamed(ref.Name); from != nil && !ref.Previous {
 				visit(from)
 			}

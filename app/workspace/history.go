@@ -26,12 +26,18 @@ type snapshot struct {
 	outputs    []pipelinefile.Ref
 	viewed     *pipelinefile.Ref
 	settings   Settings
+	groups     []pipelinefile.Group
+	controls   []pipelinefile.Control
+	published  Node
 	cameraKeys keyframe.Track
 }
 
 func (w *Workspace) snapshot() snapshot {
 	s := snapshot{nodes: slices.Clone(w.Nodes), inputNames: w.InputNames, outputs: w.outputs, viewed: w.viewed, settings: w.Settings()}
 	s.cameraKeys = w.cameraKeys
+	s.groups = w.Groups
+	s.controls = w.controls
+	s.published = w.Published.clone()
 	for _, n := range w.Nodes {
 		s.nodeStates = append(s.nodeStates, n.clone())
 	}
@@ -83,14 +89,32 @@ func (h *History) keepInput(name string, in Input) {
 func (d *Document) BeginEdit(gesture string) {
 	h := &d.History
 	if gesture == "" || gesture != h.gesture {
-		if len(h.undos) == maxUndoSteps {
-			h.undos = slices.Delete(h.undos, 0, 1)
-		}
-		h.undos = append(h.undos, d.snapshot())
-		h.redos = nil
+		d.addUndoStep(d.snapshot())
 	}
 	h.gesture = gesture
 	d.NoteEdit()
+}
+
+// TryEdit makes an edit that may be refused, as a step of its own. A refused edit must have changed nothing, and leaves the
+// history as it was.
+func (d *Document) TryEdit(change func() error) error {
+	before := d.snapshot()
+	if err := change(); err != nil {
+		return err
+	}
+	d.addUndoStep(before)
+	d.History.EndGesture()
+	d.NoteEdit()
+	return nil
+}
+
+func (d *Document) addUndoStep(before snapshot) {
+	h := &d.History
+	if len(h.undos) == maxUndoSteps {
+		h.undos = slices.Delete(h.undos, 0, 1)
+	}
+	h.undos = append(h.undos, before)
+	h.redos = nil
 }
 
 // RemoveInput takes an input out of the graph, and keeps its picture for Undo.
@@ -124,6 +148,9 @@ func (d *Document) restoreStep(from, to *[]snapshot) (toBuild []*Node) {
 	}
 	d.outputs = step.outputs
 	d.viewed = step.viewed
+	d.Groups = step.groups
+	d.controls = step.controls
+	*d.Published = step.published
 	d.SetSettings(step.settings)
 	d.SetCameraKeys(step.cameraKeys)
 
@@ -132,7 +159,7 @@ func (d *Document) restoreStep(from, to *[]snapshot) (toBuild []*Node) {
 	for i, n := range d.Nodes {
 		current := *n
 		*n = step.nodeStates[i]
-		if current.Ref != n.Ref || current.Kernel == nil || !slices.Contains(nodesBefore, n) {
+		if !current.buildsLike(n) || current.Kernel == nil || !slices.Contains(nodesBefore, n) {
 			toBuild = append(toBuild, n)
 			continue
 		}
@@ -140,6 +167,7 @@ func (d *Document) restoreStep(from, to *[]snapshot) (toBuild []*Node) {
 		n.Source = current.Source
 		n.Shader = current.Shader
 		n.Entry = current.Entry
+		n.Pipeline = current.Pipeline
 		n.setKernel(current.Kernel)
 	}
 	return toBuild

@@ -27,6 +27,9 @@ const (
 	ForPreview
 	// ForInspection is like ForRender, for a pipeline that will not run.
 	ForInspection
+
+	// forSubPipeline is for a pipeline that is a node of another, whose wires supply its inputs.
+	forSubPipeline
 )
 
 // LoadRequest is everything that a workspace is loaded from, apart from the files that it names.
@@ -47,24 +50,47 @@ func Load(origin LoadRequest) (*Workspace, error) {
 	}
 	w := newWorkspace(origin, file)
 	w.notes = notes
-	if err := w.addInputs(file.Inputs); err != nil {
+	if err := w.addGraph(file); err != nil {
 		return nil, err
 	}
+	return w, nil
+}
 
+// addGraph adds the inputs and the nodes of the file and of the flags, and reads the nodes' sources.
+func (w *Workspace) addGraph(file *pipelinefile.Document) error {
+	if err := w.addInputs(file.Inputs); err != nil {
+		return err
+	}
 	for _, spec := range file.Nodes {
 		w.AddNode(spec.Kernel.Text).Spec = spec
 	}
-	for _, ref := range origin.Kernels {
+	for _, ref := range w.Requested.Kernels {
 		w.AddNode(ref)
 	}
+
 	for _, n := range w.Nodes {
-		n.Source, n.Entry, err = LoadKernel(n.Ref, w.BuildOptions(n))
-		if err != nil {
-			return nil, AtPlace(n.Spec.Kernel.Place, err)
+		if err := w.loadSource(n); err != nil {
+			return AtPlace(n.Spec.Kernel.Place, err)
+		}
+		if err := n.checkSubPipelineKeys(); err != nil {
+			return err
 		}
 	}
 	w.assignTables()
-	return w, nil
+	return nil
+}
+
+// loadSource reads a node's kernel or its sub-pipeline.
+func (w *Workspace) loadSource(n *Node) (err error) {
+	request := w.SubPipelineRequest(n)
+	if request == nil {
+		n.Source, n.Entry, err = LoadKernel(n.Ref, w.BuildOptions(n))
+		return err
+	}
+	loaded, err := request.Load()
+	n.Source = loaded.Source
+	n.setPipeline(loaded.Pipeline)
+	return err
 }
 
 // readFile returns an empty document for a pipeline that is made of flags alone.
@@ -89,7 +115,9 @@ func (o LoadRequest) readFile() (file *pipelinefile.Document, notes []string, er
 func newWorkspace(origin LoadRequest, file *pipelinefile.Document) *Workspace {
 	p := origin.Pipeline
 	w := &Workspace{
-		Graph:     Graph{lastID: origin.LastID, outputs: file.Outputs},
+		Graph:     Graph{lastID: origin.LastID, outputs: file.Outputs, Groups: file.Groups},
+		Published: new(Node),
+		controls:  file.Controls,
 		FPS:       cmp.Or(p.FPS, file.FPS),
 		Length:    cmp.Or(p.Length, file.Frames),
 		Size:      cmp.Or(p.Size, file.Size),
@@ -152,7 +180,7 @@ func (w *Workspace) addInputs(declared []pipelinefile.Input) error {
 	}
 
 	for _, in := range w.Inputs {
-		if in.Name == "" && in.Place != "" {
+		if in.Name == "" && in.Place != "" && w.purpose != forSubPipeline {
 			return fmt.Errorf("%s: it has no file; name one there, or give one with -i", in.Place)
 		}
 	}
@@ -226,7 +254,7 @@ func (o *LoadRequest) MoveSource(key, path string) (moved bool) {
 // is listed once the workspace is bound.
 func (w *Workspace) FilesRead() []string {
 	paths := []string{w.Requested.File}
-	for _, n := range w.Nodes {
+	for _, n := range w.AllNodes() {
 		paths = append(paths, n.Source.Depends...)
 		paths = append(paths, n.optionFiles()...)
 		for _, entry := range slices.Concat(n.Spec.Set, n.tables) {

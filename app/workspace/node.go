@@ -23,8 +23,11 @@ type Node struct {
 	Shader ShaderChoice      // How Source came to run on its API. It is zero unless the node is a shader.
 	Values [][]float64       // By control.
 	Spec   pipelinefile.Node // The node as a pipeline file describes it, with the launch flags applied.
+	// Pipeline is the sub-pipeline that the node runs in place of a kernel, or nil.
+	Pipeline *Workspace
 
 	id         int
+	outer      *Node                // The node whose sub-pipeline this node is in, or nil.
 	kernelName string               // The name of the kernel in Source, once it is known.
 	overrides  []binding.Override   // Bindings from flags and from the pipeline file, which outrank the annotations.
 	tables     []pipelinefile.Entry // The .cube files among the inputs that were given to this node's arguments.
@@ -42,8 +45,22 @@ func (n *Node) ID() int { return n.id }
 // Name returns the name by which wires refer to the node. It may be empty until the graph is explicit.
 func (n *Node) Name() string { return n.Spec.Name }
 
-// Label returns the best name for the node in a message.
-func (n *Node) Label() string { return cmp.Or(n.Spec.Name, n.kernelName, n.Ref) }
+// Label returns the best name for the node in a message. A node of a sub-pipeline is called OUTER/INNER.
+func (n *Node) Label() string {
+	label := cmp.Or(n.Spec.Name, n.kernelName, n.Ref)
+	if n.outer != nil {
+		return n.outer.Label() + "/" + label
+	}
+	return label
+}
+
+// Outermost returns the node of the outermost pipeline that is this node, or that contains it.
+func (n *Node) Outermost() *Node {
+	if n.outer != nil {
+		return n.outer.Outermost()
+	}
+	return n
+}
 
 // Overrides returns the bindings that a new build of the node's kernel must be bound with.
 func (n *Node) Overrides() []binding.Override { return n.overrides }
@@ -71,6 +88,9 @@ func (n *Node) Runs() bool { return n.Kernel != nil && !n.Spec.Bypass }
 
 // HasState reports whether a frame of the node may depend on earlier frames, through feedback or geometry.
 func (n *Node) HasState() bool {
+	if n.anyInner((*Node).HasState) {
+		return true
+	}
 	for _, pass := range n.Kernel.Passes {
 		if slices.ContainsFunc(pass.Args, func(a binding.Arg) bool { return a.Previous != nil || a.Role.Geometry() }) {
 			return true
@@ -81,12 +101,13 @@ func (n *Node) HasState() bool {
 
 // DrawsGeometry reports whether the node's picture is a scene that GL draws.
 func (n *Node) DrawsGeometry() bool {
-	return n.Runs() && slices.ContainsFunc(n.Kernel.Passes, func(p binding.Pass) bool { return p.Scene != nil })
+	draws := func(p binding.Pass) bool { return p.Scene != nil }
+	return n.Runs() && (slices.ContainsFunc(n.Kernel.Passes, draws) || n.anyInner((*Node).DrawsGeometry))
 }
 
 // Scales reports whether the node fits all of its input into its own size. Most kernels crop the input instead.
 func (n *Node) Scales() bool {
-	return n.Runs() && (n.Kernel.Resizes || n.BuiltIn() && n.Kernel.Name == "copy")
+	return n.Runs() && (n.Kernel.Resizes || n.BuiltIn() && n.Kernel.Name == "copy" || n.anyInner((*Node).Scales))
 }
 
 // MemoryName returns the name of the plan's resource for an argument that is geometry or state.
@@ -97,6 +118,9 @@ func (n *Node) MemoryName(arg binding.Arg) string {
 // MatchesName reports whether a flag's NODE means this node, which is at that index. A node answers to its number from 1, its
 // own name, its kernel's name, and its file's name with or without the ending.
 func (n *Node) MatchesName(name string, index int) bool {
+	if n.outer != nil {
+		return name == n.Label()
+	}
 	file := filepath.Base(n.Source.Name())
 	stem := strings.TrimSuffix(file, filepath.Ext(file))
 	return slices.Contains([]string{strconv.Itoa(index + 1), n.Spec.Name, n.kernelName, file, stem}, name)
@@ -104,25 +128,20 @@ func (n *Node) MatchesName(name string, index int) bool {
 
 // EffectiveKernel returns the kernel to run: the @shortcut that suits the controls' values, or else Kernel. No shortcut is
 // taken if the clock moves a control, or if the user has chosen the launch's shape.
-func (n *Node) EffectiveKernel() *binding.Node {
+func (n *Node) EffectiveKernel() *binding.Node { return n.kernelFor(n.Values) }
+
+func (n *Node) kernelFor(values [][]float64) *binding.Node {
 	if len(n.tracks) > 0 || n.HasTransition() || n.Spec.Shape.Chosen() {
 		return n.Kernel
 	}
-	return n.Kernel.For(n.Values)
-}
-
-// PlannedValues returns the values of the controls on which the node's plan depends.
-func (n *Node) PlannedValues() (values []float64) {
-	for _, control := range n.Kernel.PlannedControls() {
-		values = append(values, n.Values[control]...)
-	}
-	return values
+	return n.Kernel.For(values)
 }
 
 // SetBuild gives the node a newly built kernel. The user's values are kept as far as the kernel has their controls.
 func (n *Node) SetBuild(build BuiltSource, entry string, kernel *binding.Node) {
 	n.Source = build.Source
 	n.Shader = build.Shader
+	n.setPipeline(build.Pipeline)
 	n.Entry = entry
 	n.kernelName = kernel.Name
 	n.setKernel(kernel)

@@ -35,6 +35,7 @@ func (w *Workspace) addressedNodes(flag nodeflag.NodeSelector) (nodes []*Node, e
 func (w *Workspace) nodesToBind(flag nodeflag.NodeSelector) ([]*Node, error) {
 	nodes, err := w.addressedNodes(flag)
 	if flag.Node == "" {
+		nodes = narrowTo(nodes, func(n *Node) bool { return n.Pipeline == nil })
 		nodes = narrowTo(nodes, func(n *Node) bool { return !n.BuiltIn() })
 	}
 	return nodes, err
@@ -48,11 +49,17 @@ func narrowTo(nodes []*Node, preferred func(*Node) bool) []*Node {
 	return slices.DeleteFunc(nodes, func(n *Node) bool { return !preferred(n) })
 }
 
-// Set applies one --set. A setting that names no node goes to every node that has the control.
+// Set applies one --set. A setting that names no node goes to the published control of that name, or else to every node that
+// has the control.
 func (w *Workspace) Set(s nodeflag.Setting) error {
 	nodes, err := w.addressedNodes(s.NodeSelector)
 	if err != nil {
 		return err
+	}
+	if w.setsPublished(s) {
+		nodes = []*Node{w.Published}
+	} else if s.Node == "" && len(w.controls) > 0 { // The error then lists the published controls first.
+		nodes = slices.Insert(nodes, 0, w.Published)
 	}
 
 	found := false
@@ -74,10 +81,7 @@ func (w *Workspace) Set(s nodeflag.Setting) error {
 func noSuchControl(name string, nodes ...*Node) error {
 	var lists []string
 	for _, n := range nodes {
-		var settable []string
-		for _, c := range n.Kernel.Controls {
-			settable = append(settable, c.Name)
-		}
+		settable := n.controlNames()
 		for _, option := range n.Kernel.Options {
 			settable = append(settable, option.Param.Name)
 		}

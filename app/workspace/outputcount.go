@@ -1,7 +1,9 @@
 package workspace
 
+import "example.com/kernelscope/internal/graph/plan"
+
 // OutputCount returns how many pictures a bound workspace puts out.
 func (w *Workspace) OutputCount() (int, error) {
-	_, outputs, err := w.planGraph(w.Chain())
+	_, outputs, err := w.outline(make([]plan.File, len(w.Inputs)))
 	return len(outputs), err
 }

@@ -23,7 +23,7 @@ const (
 // addOverride adds an override for one argument, or with an empty param for the whole kernel.
 func (n *Node) addOverride(param string, tag signature.Tag) {
 	tag.Text = strings.TrimSpace(tag.Text)
-	n.overrides = append(n.overrides, binding.Override{Param: param, Tag: tag})
+	n.overrides = append(slices.Clip(n.overrides), binding.Override{Param: param, Tag: tag})
 }
 
 func (n *Node) addOverridesFromSpec() {
@@ -53,7 +53,7 @@ func (w *Workspace) addFlagOverrides() error {
 	flags := w.Requested.Flags
 	drawErr := addKernelOverrides(drawTag, flags.Draws, w.addressedNodes)
 	bindErr := addKernelOverrides(bindTag, flags.Binds, w.nodesToBind)
-	setErr := addKernelOverrides(binding.ValueTag, flags.Sets, w.nodesToBind)
+	setErr := addKernelOverrides(binding.ValueTag, slices.DeleteFunc(slices.Clone(flags.Sets), w.setsPublished), w.nodesToBind)
 	return cmp.Or(drawErr, bindErr, setErr, w.applyLaunchFlags())
 }
 
@@ -65,6 +65,9 @@ func addKernelOverrides(tag string, settings []nodeflag.Setting, nodesFor func(n
 			return err
 		}
 		for _, n := range nodes {
+			if n.Pipeline != nil && (tag == bindTag || tag == initTag || tag == drawTag && s.Node != "") {
+				return UsageError{s.Wrap(n.notAKernel())}
+			}
 			n.addOverride(s.Arg, signature.Tag{Name: tag, Text: s.Value, Place: s.Place, By: signature.Flag})
 		}
 	}
@@ -78,6 +81,9 @@ func (w *Workspace) applyLaunchFlags() error {
 			return err
 		}
 		for _, n := range nodes {
+			if n.Pipeline != nil {
+				return UsageError{launch.Wrap(n.notAKernel())}
+			}
 			*n.Spec.Shape.Part(launch.Part) = launch.Extent
 			n.Spec.Shape.Place = ""
 		}
@@ -91,7 +97,7 @@ func (w *Workspace) checkOverridesApply() error {
 	for _, n := range w.Nodes {
 		for _, override := range n.overrides {
 			hasArgument := slices.Contains(n.Kernel.Params(), override.Param)
-			if hasArgument || override.Tag.Name == drawTag && n.DrawsGeometry() {
+			if hasArgument || override.Tag.Name == drawTag && n.DrawsGeometry() && n.Pipeline == nil {
 				applies[override.Tag.Place] = true
 			}
 		}

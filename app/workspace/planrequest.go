@@ -2,10 +2,8 @@ package workspace
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/colorspace"
 	"example.com/kernelscope/internal/image/pixel"
@@ -29,41 +27,86 @@ func (w *Workspace) PlainResultFormat(format pixel.Format) ResultFormat {
 	return ResultFormat{Format: format, Space: colorspace.Space{}.Resolved(format.Floating())}
 }
 
-// PlanRequest describes the chain to the planner, apart from the device. Results that are buffers must come last. A zero size
-// follows the inputs. The nodes that weigh colours by alpha get their defaults for these inputs.
-func (w *Workspace) PlanRequest(size pixel.Size, results []ResultFormat) (request plan.Request, err error) {
-	request = plan.Request{Files: w.planFiles(), Size: size, Default: DefaultSize, Format: w.Format, AllowUnusedFiles: w.explicit, Transfer: w.kernelTransfer()}
+// Unroll describes the graph to the planner, apart from the device. Results that are buffers must come last, and name their
+// nodes by their places in Chain. A zero size follows the inputs. The nodes that weigh colours by alpha get their defaults for
+// these inputs.
+func (w *Workspace) Unroll(size pixel.Size, results []ResultFormat) (*UnrolledGraph, error) {
+	request := plan.Request{Files: w.planFiles(), Size: size, Default: DefaultSize, Format: w.Format, AllowUnusedFiles: w.explicit, Transfer: w.kernelTransfer()}
 	if len(request.Files) > 0 {
 		request.Default = request.Files[0].Layout.Size
 	}
-
-	chain := w.Chain()
-	for _, n := range chain {
+	for _, n := range w.Chain() {
 		if err := n.readPictureOptions(); err != nil {
-			return request, err
+			return nil, err
 		}
 	}
-	var outputs []plan.Wire
-	request.Nodes, outputs, err = w.planGraph(chain)
+
+	u, outputs, err := w.unrollWithCounts(request)
 	if err != nil {
-		return request, err
+		return nil, err
 	}
 	if err := w.checkOutputCount(results, len(outputs)); err != nil {
-		return request, err
+		return nil, err
 	}
-	if first := outputs[0].Node; first != plan.FromFile && w.Requested.Size != (pixel.Size{}) {
-		request.Nodes[first].Size = w.Requested.Size
+	for i, instance := range u.Instances {
+		if err := instance.applyValues(&u.Request.Nodes[i], w.TransitionLength()); err != nil {
+			return nil, err
+		}
 	}
 
 	for i, result := range results {
+		target := plan.Target{Format: result.Format, Space: result.Space}
 		if result.Buffer != nil {
-			request.Targets = append(request.Targets, plan.Target{Wire: *result.Buffer, Raw: true})
+			target = plan.Target{Wire: *result.Buffer, Raw: true}
+			target.Wire.Node = u.IndexOfPlace(result.Buffer.Node)
 		} else {
-			request.Targets = append(request.Targets, plan.Target{Wire: outputs[i], Format: result.Format, Space: result.Space})
+			target.Wire = outputs[i]
+		}
+		u.Request.Targets = append(u.Request.Targets, target)
+	}
+	u.chooseAlphaWeighting()
+	return u, nil
+}
+
+// maxUnrollings limits how often a graph is unrolled before its counts agree with its sizes.
+const maxUnrollings = 32
+
+// unrollWithCounts unrolls the graph, and evaluates its expressions. A count may follow a size that an earlier count decides,
+// so it starts with one round for each count, and unrolls again until no count changes.
+func (w *Workspace) unrollWithCounts(request plan.Request) (*UnrolledGraph, []plan.Wire, error) {
+	counts := map[string]int{}
+	for attempt := 1; ; attempt++ {
+		u, outputs, err := w.unroll(request, func(key string) int { return counts[key] })
+		if err != nil {
+			return nil, nil, err
+		}
+		if first := outputs[0].Node; first != plan.FromFile && w.Requested.Size != (pixel.Size{}) {
+			u.Request.Nodes[first].Size = w.Requested.Size
+		}
+		if err := u.compileFormulas(); err != nil {
+			return nil, nil, err
+		}
+		if err := u.evaluate(); err != nil {
+			return nil, nil, err
+		}
+
+		var changed *repeatCount
+		for _, count := range u.counts {
+			counts[count.key], err = count.evaluate()
+			if err != nil {
+				return nil, nil, err
+			}
+			if counts[count.key] != count.rounds {
+				changed = count
+			}
+		}
+		if changed == nil {
+			return u, outputs, nil
+		}
+		if attempt == maxUnrollings {
+			return nil, nil, changed.formula.wrap("the count depends on a size that its own rounds change")
 		}
 	}
-	chooseAlphaWeighting(chain, &request)
-	return request, nil
 }
 
 func (w *Workspace) planFiles() (files []plan.File) {
@@ -105,135 +148,15 @@ func SourceOfResult(request *plan.Request, result plan.Wire) ResultSource {
 
 // ResultSources returns the ResultSource of each of that many outputs. It works before there is a plan.
 func (w *Workspace) ResultSources(count int) []ResultSource {
-	chain := w.Chain()
-	nodes, outputs, _ := w.planGraph(chain) // PlanRequest will report any error.
-	request := plan.Request{Nodes: nodes, Files: w.planFiles()}
-	maskNote := unweightedAlphaNote(chain, &request)
-
 	sources := make([]ResultSource, count)
+	u, outputs, err := w.outline(w.planFiles())
+	if err != nil { // Unroll will report the error.
+		return sources
+	}
+	maskNote := u.unweightedAlphaNote()
 	for i := range min(count, len(outputs)) {
-		sources[i] = SourceOfResult(&request, outputs[i])
+		sources[i] = SourceOfResult(&u.Request, outputs[i])
 		sources[i].MaskNote = maskNote
 	}
 	return sources
-}
-
-// planGraph returns the planner's nodes for a chain, and the wires of the chain's outputs.
-func (w *Workspace) planGraph(chain []*Node) (nodes []plan.Node, outputs []plan.Wire, err error) {
-	for place := range chain {
-		node, err := w.planNode(chain, place)
-		if err != nil {
-			return nil, nil, err
-		}
-		nodes = append(nodes, node)
-	}
-	outputs, err = w.outputWires(chain)
-	return nodes, outputs, err
-}
-
-func (w *Workspace) planNode(chain []*Node, place int) (node plan.Node, err error) {
-	n := chain[place]
-	spec := n.Spec
-	node = plan.Node{
-		Node:          n.EffectiveKernel(),
-		ID:            n.id,
-		Place:         spec.Place,
-		Data:          n.optionValues,
-		Values:        n.Values,
-		Size:          spec.Size,
-		Format:        spec.Format,
-		Shape:         spec.Shape,
-		Repeat:        spec.Repeat.Number,
-		Reset:         spec.Reset,
-		Animated:      len(n.tracks) > 0 || w.TransitionLength() > 1 && n.HasTransition() || w.cameraKeys != nil && n.DrawsGeometry(),
-		WritesNumbers: n.Kernel.WritesNumbers(n.Values),
-		Alpha:         n.alphaHandling(),
-	}
-
-	for _, control := range n.Kernel.PlannedControls() {
-		if n.FollowsClock(control) {
-			const message = "%s cannot have keyframes, because the size of a pass, or the layout or the contents of a buffer, depends on it; " +
-				"for a buffer, bind an input with its widest border, as in \"input,border=16\", or pass a struct by value"
-			return node, AtPlace(spec.Place, fmt.Errorf(message, n.Kernel.Controls[control].Name))
-		}
-	}
-
-	// The first -k after a pipeline file reads that file's output, and then the inputs that the file does not declare.
-	followsFile := spec.Place == "" && place > 0 && chain[place-1].Spec.Place != ""
-	if !w.explicit && followsFile && len(w.outputs) > 0 {
-		node.Wires, err = w.wiresOf(chain, place, w.outputs[:1])
-		for input := len(w.InputNames); input < len(w.Inputs); input++ {
-			node.Wires = append(node.Wires, plan.Wire{Node: plan.FromFile, Index: input})
-		}
-		return node, err
-	}
-
-	if spec.Seed != nil {
-		seed, err := w.wireOf(chain, place, *spec.Seed)
-		if err != nil {
-			return node, err
-		}
-		node.Seed = &seed
-	}
-	if w.explicit {
-		spec.Inputs = n.usedInputs()
-	}
-	if spec.Inputs != nil {
-		node.Wires, err = w.wiresOf(chain, place, spec.Inputs)
-	}
-	return node, err
-}
-
-// outputWires returns the viewed picture, or the outputs that are written down, or else all outputs of the last node.
-func (w *Workspace) outputWires(chain []*Node) (wires []plan.Wire, err error) {
-	last := len(chain) - 1
-	if w.viewed != nil {
-		return w.wiresOf(chain, last, []pipelinefile.Ref{*w.viewed})
-	}
-	if w.explicit || len(w.outputs) > 0 && chain[last].Spec.Place != "" {
-		return w.wiresOf(chain, last, w.outputs)
-	}
-	for port := range chain[last].Kernel.Outputs {
-		wires = append(wires, plan.Wire{Node: last, Index: port})
-	}
-	return wires, nil
-}
-
-func (w *Workspace) wiresOf(chain []*Node, reader int, refs []pipelinefile.Ref) ([]plan.Wire, error) {
-	wires := []plan.Wire{}
-	for _, ref := range refs {
-		wire, err := w.wireOf(chain, reader, ref)
-		if err != nil {
-			return nil, err
-		}
-		wires = append(wires, wire)
-	}
-	return wires, nil
-}
-
-// wireOf turns a ref into indexes. A ref without a name means the reader's own previous frame.
-func (w *Workspace) wireOf(chain []*Node, reader int, ref pipelinefile.Ref) (plan.Wire, error) {
-	ref, err := w.skipBypassed(ref)
-	if err != nil {
-		return plan.Wire{}, err
-	}
-	if input := slices.Index(w.InputNames, ref.Name); input >= 0 {
-		return plan.Wire{Node: plan.FromFile, Index: input, Previous: ref.Previous}, nil
-	}
-
-	wire := plan.Wire{Node: reader, Previous: ref.Previous}
-	if ref.Name != "" {
-		wire.Node = slices.IndexFunc(chain, func(n *Node) bool { return n.Spec.Name == ref.Name })
-		if wire.Node < 0 {
-			return wire, fmt.Errorf("%s: it needs the node %q", ref.Place, ref.Name)
-		}
-	}
-	if ref.Port != "" {
-		kernel := chain[wire.Node].Kernel
-		wire.Index = slices.Index(kernel.Outputs, ref.Port)
-		if wire.Index < 0 {
-			return wire, fmt.Errorf("%s: %s has no output %q; it has %s", ref.Place, kernel.Name, ref.Port, strings.Join(kernel.Outputs, ", "))
-		}
-	}
-	return wire, nil
 }

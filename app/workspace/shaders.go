@@ -34,9 +34,10 @@ type ShaderPolicy struct {
 
 // BuiltSource is the source that a node runs, with its kernels.
 type BuiltSource struct {
-	Source  *source.Source
-	Kernels []signature.Kernel
-	Shader  ShaderChoice
+	Source   *source.Source
+	Kernels  []signature.Kernel
+	Shader   ShaderChoice
+	Pipeline *Workspace // It is set in place of Kernels if the source is a pipeline file.
 }
 
 // Build builds a source. For a shader, it builds either the shader or its translation.

@@ -25,6 +25,9 @@ func (w *Workspace) assignTables() {
 	// The kernels are not built yet, so they are bound from their text alone. Bind will report any error.
 	kernels := make([]*binding.Node, len(w.Nodes))
 	for i, n := range w.Nodes {
+		if n.Pipeline != nil {
+			continue
+		}
 		if kernel, err := binding.Bind(n.Source.Name(), kernelsWithoutDevice(n.Source), n.Entry); err == nil {
 			kernels[i] = kernel
 			n.kernelName = kernel.Name
@@ -110,7 +113,7 @@ func (w *Workspace) removeAssignedInputs(assigned []bool) {
 func (g *Graph) isWired(name string) bool {
 	refs := slices.Clone(g.outputs)
 	for _, n := range g.Nodes {
-		refs = append(refs, n.inputsAndSeed()...)
+		refs = append(refs, n.references()...)
 	}
 	return slices.ContainsFunc(refs, func(ref pipelinefile.Ref) bool { return ref.Name == name })
 }

@@ -18,6 +18,8 @@ func (w *Workspace) ToFile() *pipelinefile.Document {
 		Transfer:  w.transfer,
 		Unclamped: w.unclamped,
 		Outputs:   w.outputs,
+		Groups:    w.Groups,
+		Controls:  w.publishedToFile(),
 
 		CameraKeys: w.cameraKeys,
 	}
@@ -65,7 +67,8 @@ func (w *Workspace) nodeToFile(n *Node) pipelinefile.Node {
 		spec.Reset = 0
 	}
 	spec.Set = n.chosenSettings()
-	spec.Keys = slices.DeleteFunc(slices.Clone(n.Spec.Keys), func(t pipelinefile.Track) bool { return n.tracks[t.Name] == nil })
+	spec.Keys = n.tracksToFile()
+	spec.Expressions = n.activeExpressions()
 
 	drawsLast := n.Kernel.Passes[len(n.Kernel.Passes)-1].Scene != nil
 	for _, override := range n.overrides {
@@ -78,6 +81,10 @@ func (w *Workspace) nodeToFile(n *Node) pipelinefile.Node {
 		}
 	}
 	return spec
+}
+
+func (n *Node) tracksToFile() []pipelinefile.Track {
+	return slices.DeleteFunc(slices.Clone(n.Spec.Keys), func(t pipelinefile.Track) bool { return n.tracks[t.Name] == nil })
 }
 
 // withEntry appends an entry, in place of any earlier entry of that name.
@@ -94,7 +101,7 @@ func (n *Node) chosenSettings() (entries []pipelinefile.Entry) {
 		}
 	}
 	for i, c := range n.Kernel.Controls {
-		if n.chosen[c.Name] && n.tracks[c.Name] == nil {
+		if n.chosen[c.Name] && n.tracks[c.Name] == nil && n.Expression(i) == "" {
 			entries = withEntry(entries, c.Name, formatValues(c, n.Values[i]))
 		}
 	}

@@ -85,7 +85,7 @@ func needsPipelineFile(n *Node, spec pipelinefile.Node) bool {
 	hasOwnBuild := len(n.Spec.Build.Defines) > 0 || len(n.Spec.Build.Includes) > 0 || n.Spec.Build.Common != ""
 	hasOwnLayout := n.hasOwnSize() || spec.Format != pixel.Format{}
 	hasTiming := spec.Seed != nil || len(spec.Keys) > 0 || spec.Repeat != pipelinefile.Count{} || spec.Reset > 0
-	return spec.Bypass || hasOwnBuild || hasOwnLayout || hasTiming
+	return n.needsExplicitGraph() || spec.Bypass || hasOwnBuild || hasOwnLayout || hasTiming
 }
 
 type flagList []string

@@ -20,7 +20,7 @@ func (w *Workspace) MayReadVolumes() bool {
 	for _, setting := range w.Requested.Flags.Binds {
 		texts = append(texts, setting.Value)
 	}
-	for _, n := range w.Nodes {
+	for _, n := range w.KernelNodes() {
 		switch {
 		case n.Source.Module != nil:
 			return true
@@ -38,11 +38,13 @@ func (w *Workspace) MayReadVolumes() bool {
 
 // VolumeInputs reports, for each input of a bound workspace, whether a kernel takes it as a volume.
 func (w *Workspace) VolumeInputs() []bool {
-	nodes, _, _ := w.planGraph(w.Chain()) // Making the plan will report any error.
-	graph := plan.Request{Nodes: nodes, Files: make([]plan.File, len(w.Inputs))}
 	volumes := make([]bool, len(w.Inputs))
+	u, _, err := w.outline(make([]plan.File, len(w.Inputs)))
+	if err != nil { // Making the plan will report the error.
+		return volumes
+	}
 	for i := range volumes {
-		volumes[i] = graph.IsReadAsVolume(i)
+		volumes[i] = u.Request.IsReadAsVolume(i)
 	}
 	return volumes
 }

@@ -6,7 +6,8 @@
 //
 // Every command gets its [Workspace] in the same two steps. [Load] reads a [Pipeline], which is what the user asked for, and
 // the sources that it names. [Workspace.Bind] has the kernels compiled, and gives each [Node] its arguments and values.
-// [Workspace.PlanRequest] then describes the graph to the planner. A [Document] adds what a window needs: undo, and whether
+// [Workspace.Unroll] then describes the graph to the planner, with an [Instance] for each round of each node.
+// A [Document] adds what a window needs: undo, and whether
 // there are unsaved changes.
 package workspace
 
@@ -15,6 +16,7 @@ import (
 	"fmt"
 
 	"example.com/kernelscope/internal/graph/keyframe"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/source"
@@ -30,6 +32,9 @@ var DefaultSize = pixel.Size{W: 1280, H: 720}
 // Workspace is everything that decides the result.
 type Workspace struct {
 	Graph
+
+	// Published holds the controls that the pipeline publishes. It is in no graph, and never runs.
+	Published *Node
 
 	Frame  int
 	FPS    float64
@@ -53,6 +58,8 @@ type Workspace struct {
 	chosenFPS float64 // The rate that the user has set in a window, or zero.
 
 	cameraKeys keyframe.Track
+	controls   []pipelinefile.Control // The description of each of Published's controls.
+	nesting    nesting                // For a sub-pipeline, the way to it.
 }
 
 // UsageError is a mistake in what the user asked for, as opposed to a failure to do it.
@@ -76,6 +83,7 @@ func (w *Workspace) Notes() []string { return w.notes }
 // Warnings lists what binding, planning and the inputs' colours give the user to think about. The plan may be nil.
 func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
 	all = append(all, w.notes...)
+	all = append(all, w.subPipelineWarnings()...)
 	for _, n := range w.Chain() {
 		all = append(all, n.Kernel.Warnings...)
 		if n.Shader.Untranslated {
@@ -88,9 +96,8 @@ func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
 	return append(all, w.colorWarnings()...)
 }
 
-// FillValues sets the values that the kernels get in the current frame, and moves a camera that has keyframes. It allocates
-// nothing.
-func (w *Workspace) FillValues(v *plan.Values) {
+// fillClock sets the values of the current frame that are not controls, and moves a camera that has keyframes.
+func (w *Workspace) fillClock(v *plan.Values) {
 	v.Frame = w.Frame
 	v.Time = float64(w.Frame) / w.FPS
 	v.DT = 1 / w.FPS
@@ -98,14 +105,6 @@ func (w *Workspace) FillValues(v *plan.Values) {
 	v.Mouse = w.Mouse
 	v.Drag = w.Drag
 	w.animateCamera()
-
-	v.Controls = v.Controls[:0]
-	for _, n := range w.Nodes {
-		if n.Runs() {
-			n.animate(w.Frame, w.TransitionLength())
-			v.Controls = append(v.Controls, n.Values)
-		}
-	}
 }
 
 // SetMouse moves the pointer, in the picture's pixels, and says whether its left button is down.

@@ -40,6 +40,7 @@ const (
 	Time      Role = "time"
 	DT        Role = "dt"
 	Mouse     Role = "mouse"
+	Round     Role = "round"
 
 	InverseWidth  Role = "inverse_width"
 	InverseHeight Role = "inverse_height"

@@ -109,7 +109,7 @@ func rolesFor(t signature.Type) []Role {
 	case t.Pointer:
 		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table, Scratch}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Depth, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount}
+		return []Role{Setting, Width, Height, Depth, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount, Round}
 	case t.Width == 2:
 		return []Role{Setting, Mouse, Size, InverseSize}
 	case t.Width == 3:

@@ -34,7 +34,7 @@ var controlKeys = []controlKey{
 }
 
 // BuiltInVariables are the names that every expression knows.
-var BuiltInVariables = []string{"time", "frame", "width", "height", "round", "rounds"}
+var BuiltInVariables = []string{"time", "frame", "width", "height", "depth", "round", "rounds"}
 
 // CheckControlName refuses a name that an expression could not use for a published control.
 func CheckControlName(name string) error {

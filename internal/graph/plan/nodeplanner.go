@@ -42,6 +42,9 @@ func (p *nodePlanner) addNode() error {
 	var outputs []int
 	for round := range rounds {
 		final := round == rounds-1
+		if rounds > 1 {
+			p.node.Round = round
+		}
 		if round > 0 && scene == nil {
 			p.feedRoundBack(inputs, outputs)
 		}

@@ -95,3 +95,12 @@ func QuoteWord(name string) string {
 	}
 	return `"` + name + `"`
 }
+
+// HasVariable reports whether any variable of a text for ParseList passes a test, which gets the same words as in Rename.
+func HasVariable(text string, test func(first, rest string) bool) (found bool) {
+	replaceVariables(text, func(first, rest string) string {
+		found = found || test(first, rest)
+		return ""
+	})
+	return found
+}

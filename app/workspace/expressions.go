@@ -1,0 +1,115 @@
+package workspace
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/sizeexpr"
+)
+
+// The methods in this file keep the texts of expressions. UnrolledGraph evaluates them. No list is changed in place, because
+// the undo history shares the lists.
+
+// Expression returns the expression that sets a control, or an empty text.
+func (n *Node) Expression(control int) string {
+	name := n.Kernel.Controls[control].Name
+	if i := slices.IndexFunc(n.Spec.Expressions, func(e pipelinefile.Entry) bool { return e.Name == name }); i >= 0 {
+		return n.Spec.Expressions[i].Text
+	}
+	return ""
+}
+
+// SetExpression makes a control follow an expression, in place of its value or its keyframes. With an empty text, the
+// control keeps its present value.
+func (n *Node) SetExpression(control int, text string) error {
+	text = strings.TrimSpace(text)
+	if _, err := sizeexpr.ParseList(text); err != nil && text != "" {
+		return err
+	}
+	n.SetControl(control, slices.Clone(n.Values[control]))
+	if text != "" {
+		n.Spec.Expressions = append(slices.Clip(n.Spec.Expressions), pipelinefile.Entry{Name: n.Kernel.Controls[control].Name, Text: text})
+	}
+	return nil
+}
+
+func (n *Node) removeExpression(control string) {
+	n.Spec.Expressions = slices.DeleteFunc(slices.Clone(n.Spec.Expressions), func(e pipelinefile.Entry) bool { return e.Name == control })
+}
+
+// activeExpressions leaves out the expressions for controls that the present kernel lacks.
+func (n *Node) activeExpressions() []pipelinefile.Entry {
+	return slices.DeleteFunc(slices.Clone(n.Spec.Expressions), func(e pipelinefile.Entry) bool { return n.Kernel == nil || n.controlIndex(e.Name) < 0 })
+}
+
+// checkExpressions refuses an expression in a pipeline file that has no control, or whose control is set otherwise too.
+func (n *Node) checkExpressions() error {
+	for _, entry := range n.Spec.Expressions {
+		isSet := slices.ContainsFunc(n.Spec.Set, func(e pipelinefile.Entry) bool { return e.Name == entry.Name })
+		isKeyed := slices.ContainsFunc(n.Spec.Keys, func(t pipelinefile.Track) bool { return t.Name == entry.Name })
+		switch {
+		case n.controlIndex(entry.Name) < 0:
+			return AtPlace(entry.Place, noSuchControl(entry.Name, n))
+		case isSet || isKeyed:
+			return AtPlace(entry.Place, errors.New("the control is under set or keys too; keep one of them"))
+		}
+	}
+	return nil
+}
+
+// changeExpressions passes the text of every expression and count through a function. If the function returns an empty text,
+// a control keeps its present value, and a count becomes one round.
+func (w *Workspace) changeExpressions(change func(text string) string) {
+	changeCount := func(count *pipelinefile.Count) {
+		if count.Expression.Text == "" {
+			return
+		}
+		count.Expression.Text = change(count.Expression.Text)
+		if count.Expression.Text == "" {
+			*count = pipelinefile.Count{}
+		}
+	}
+
+	w.Groups = slices.Clone(w.Groups)
+	for i := range w.Groups {
+		changeCount(&w.Groups[i].Repeat)
+	}
+	for _, n := range w.Nodes {
+		changeCount(&n.Spec.Repeat)
+		entries := n.Spec.Expressions
+		n.Spec.Expressions = nil
+		for _, entry := range entries {
+			entry.Text = change(entry.Text)
+			if entry.Text != "" {
+				n.Spec.Expressions = append(n.Spec.Expressions, entry)
+			} else if n.Kernel != nil {
+				n.chosen[entry.Name] = true
+			}
+		}
+	}
+}
+
+// namesOwner reports whether a variable's first word is the name of a node or an input, given the rest of the variable.
+func namesOwner(rest string) bool { return rest != "" && componentOf(rest[1:]) < 0 }
+
+// isPublishedVariable returns a test for the variables that mean the published control of that name.
+func isPublishedVariable(name string) func(first, rest string) bool {
+	return func(first, rest string) bool { return first == name && !namesOwner(rest) }
+}
+
+// renameVariables applies sizeexpr.Rename to every expression and count.
+func (w *Workspace) renameVariables(rename func(first, rest string) string) {
+	w.changeExpressions(func(text string) string { return sizeexpr.Rename(text, rename) })
+}
+
+// freezeExpressions removes every expression and count that has a variable which passes the test.
+func (w *Workspace) freezeExpressions(test func(first, rest string) bool) {
+	w.changeExpressions(func(text string) string {
+		if sizeexpr.HasVariable(text, test) {
+			return ""
+		}
+		return text
+	})
+}

@@ -1,0 +1,163 @@
+package workspace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/nodeflag"
+	"example.com/kernelscope/internal/graph/pipelinefile"
+	"example.com/kernelscope/internal/graph/sizeexpr"
+	"example.com/kernelscope/internal/lang/signature"
+)
+
+// A pipeline's published controls belong to Workspace.Published, a node that is in no graph and never runs. So they are set,
+// keyed and undone like the controls of any node. Other controls follow them through expressions.
+
+const publishedLabel = "the pipeline"
+
+func (w *Workspace) publishedParams() (params []signature.Param) {
+	for _, c := range w.controls {
+		params = append(params, c.Param)
+	}
+	return params
+}
+
+// bindPublished makes the published controls from their descriptions. A control that was there before keeps its value.
+func (w *Workspace) bindPublished() error {
+	kernel, err := binding.ForPipeline(publishedLabel, nil, nil, w.publishedParams())
+	if err != nil {
+		return err
+	}
+	w.Published.kernelName = publishedLabel
+	w.Published.setKernel(kernel)
+	return nil
+}
+
+// loadPublished gives the published controls their values and keyframes from the file.
+func (w *Workspace) loadPublished(invalid InvalidValuePolicy) error {
+	if err := w.bindPublished(); err != nil {
+		return err
+	}
+	for _, c := range w.controls {
+		if c.Keys != nil {
+			w.Published.Spec.Keys = append(w.Published.Spec.Keys, pipelinefile.Track{Name: c.Name, Place: c.Place, Keys: c.Keys})
+		}
+	}
+	return w.Published.applySpec(invalid)
+}
+
+// setsPublished reports whether a --set is for a published control, which outranks the nodes' controls of that name.
+func (w *Workspace) setsPublished(s nodeflag.Setting) bool {
+	return s.Node == "" && slices.ContainsFunc(w.controls, func(c pipelinefile.Control) bool { return c.Name == s.Arg })
+}
+
+// publishedToFile returns the descriptions of the published controls, with their present values and keyframes.
+func (w *Workspace) publishedToFile() []pipelinefile.Control {
+	controls := slices.Clone(w.controls)
+	tracks := w.Published.tracksToFile()
+	for i := range controls {
+		c := &controls[i]
+		c.Keys = nil
+		if at := slices.IndexFunc(tracks, func(t pipelinefile.Track) bool { return t.Name == c.Name }); at >= 0 {
+			c.Keys = tracks[at].Keys
+		} else if w.Published.chosen[c.Name] {
+			value := formatValues(w.Published.Kernel.Controls[i], w.Published.Values[i])
+			c.Notes.Tags = append(slices.Clip(c.Notes.Tags), signature.Tag{Name: "default", Text: value})
+		}
+	}
+	return controls
+}
+
+// Publish adds a published control that looks like a node's control and has its value and keyframes, and makes the node's
+// control follow it.
+func (w *Workspace) Publish(n *Node, control int) error {
+	c := n.Kernel.Controls[control]
+	name, err := w.addPublished(c, n.Values[control])
+	if err != nil {
+		return err
+	}
+	w.Published.SetKeys(len(w.controls)-1, n.Keys(control), w.Frame)
+	return n.SetExpression(control, name)
+}
+
+// PublishCount adds a published control for a number of rounds, and returns a count that follows it.
+func (w *Workspace) PublishCount(rounds int) (pipelinefile.Count, error) {
+	const usualMost = 50
+	c := binding.Control{Name: "repeats", Type: signature.Type{Base: "int", Width: 1}, Min: 1, Max: float64(max(usualMost, rounds))}
+	name, err := w.addPublished(c, []float64{float64(max(rounds, 1))})
+	return pipelinefile.Count{Expression: pipelinefile.Entry{Text: name}}, err
+}
+
+// addPublished describes a new published control after a model, and returns its name.
+func (w *Workspace) addPublished(model binding.Control, values []float64) (name string, err error) {
+	stem := strings.NewReplacer(".", "_", "[", "_", "]", "").Replace(model.Name)
+	if sizeexpr.QuoteWord(stem) != stem {
+		stem = "control"
+	}
+	name = stem
+	for number := 2; w.checkPublishedName(name) != nil; number++ {
+		name = fmt.Sprint(stem, number)
+	}
+
+	param := signature.Param{Name: name, Type: model.Type, Notes: model.Annotations(formatValues(model, values))}
+	w.controls = append(slices.Clip(w.controls), pipelinefile.Control{Param: param})
+	return name, w.bindPublished()
+}
+
+// checkPublishedName refuses a name that is not valid, or that an expression already uses for something else.
+func (w *Workspace) checkPublishedName(name string) error {
+	if err := pipelinefile.CheckControlName(name); err != nil {
+		return err
+	}
+	taken := w.Published.controlIndex(name) >= 0
+	w.changeExpressions(func(text string) string {
+		taken = taken || sizeexpr.HasVariable(text, isPublishedVariable(name))
+		return text
+	})
+	if taken {
+		return fmt.Errorf("the name %q is taken by a published control or used in an expression", name)
+	}
+	return nil
+}
+
+// EditPublished gives a published control another name and another range for its slider.
+func (w *Workspace) EditPublished(control int, name string, low, high float64) error {
+	published := w.Published
+	old := published.Kernel.Controls[control]
+	if err := w.checkPublishedName(name); err != nil && name != old.Name {
+		return err
+	}
+	if low >= high {
+		return fmt.Errorf("the range of %s must rise", name)
+	}
+
+	edited := old
+	edited.Min = low
+	edited.Max = high
+	keys := published.Keys(control)
+	w.controls = slices.Clone(w.controls)
+	w.controls[control].Name = name
+	w.controls[control].Notes = edited.Annotations(formatValues(old, published.Values[control]))
+	if err := w.bindPublished(); err != nil {
+		return err
+	}
+	published.SetKeys(control, keys, w.Frame)
+
+	w.renameVariables(func(first, rest string) string {
+		if isPublishedVariable(old.Name)(first, rest) {
+			return name
+		}
+		return first
+	})
+	return nil
+}
+
+// Unpublish removes a published control. Whatever has followed it keeps its present value.
+func (w *Workspace) Unpublish(control int) error {
+	name := w.controls[control].Name
+	w.freezeExpressions(isPublishedVariable(name))
+	w.controls = slices.Delete(slices.Clone(w.controls), control, control+1)
+	return w.bindPublished()
+}
