@@ -22,6 +22,7 @@ import (
 	"example.com/kernelscope/app/recovery"
 	"example.com/kernelscope/app/reload"
 	"example.com/kernelscope/app/session"
+	"example.com/kernelscope/app/thumbnails"
 	"example.com/kernelscope/app/userfiles"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute"
@@ -47,12 +48,13 @@ type Viewer struct {
 	Recent   *userfiles.RecentFiles
 
 	// The parts that run frames and show them.
-	Player    *playback.Player
-	Viewport  *playback.Viewport
-	Navigator *playback.Navigator
-	Router    *playback.Router
-	Inspector *inspector.Inspector
-	Gallery   *gallery.Gallery
+	Player     *playback.Player
+	Viewport   *playback.Viewport
+	Navigator  *playback.Navigator
+	Router     *playback.Router
+	Inspector  *inspector.Inspector
+	Gallery    *gallery.Gallery
+	Thumbnails *thumbnails.Set
 
 	// The debugging tools.
 	Debugger       *debugger.Session
@@ -88,6 +90,7 @@ func (v *Viewer) wirePlayback() {
 	v.Player.OnFatalFault = v.restartAfterFault
 	v.Navigator = playback.NewNavigator(v.Player)
 	v.Gallery = gallery.New(v.Loop, v.Document, v.engine, v.job.Timeout)
+	v.Thumbnails = thumbnails.New(thumbnails.Dependencies{Loop: v.Loop, Document: v.Document, Engine: v.engine, Player: v.Player})
 
 	v.Inspector = inspector.New(inspector.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Engine: v.engine, Player: v.Player, Viewport: v.Viewport,
@@ -202,6 +205,7 @@ func (v *Viewer) close() {
 	v.Player.Cancel()
 	v.workers.Stop()
 	v.Gallery.StopWorker()
+	v.Thumbnails.StopWorker()
 	v.Exporter.Cancel()
 	v.Profiler.Cancel()
 	if ended := v.Loop.Close(); !ended || v.engine.Lost {
@@ -212,6 +216,7 @@ func (v *Viewer) close() {
 	v.Player.Close()
 	v.Console.Close()
 	v.Gallery.Close()
+	v.Thumbnails.Close()
 	v.Inspector.Close()
 	v.Lab.Close()
 	v.engine.Close()

@@ -162,9 +162,10 @@ func (v *Viewer) update() {
 	v.Gallery.Update()
 	v.Intermediates.Update()
 	if !v.Player.Busy() {
-		if !v.Gallery.Busy() {
+		if !v.Gallery.Busy() && !v.Thumbnails.Busy() {
 			v.Router.Update()
 		}
+		v.Thumbnails.Update()
 		v.Exporter.Update()
 		v.BufferTable.Update()
 		v.VertexPicker.Update()

@@ -50,6 +50,8 @@ type shell interface {
 	showPlace(place replay.Place)
 	// showPixelOf shows the picture that a finding concerns, and zooms in on its first pixel.
 	showPixelOf(f playback.Finding)
+	// toggleTallGraph gives the Graph panel more of the window's height, or takes that back.
+	toggleTallGraph()
 	// focusPicture gives the keyboard to the picture.
 	focusPicture()
 	// forceLayouts keeps the next few layouts from being skipped while the picture plays. A part calls it in each layout

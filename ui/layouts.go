@@ -114,6 +114,28 @@ func (d *dock) followDebugger(on bool) {
 	}
 }
 
+// toggleTall makes a panel tall, or gives a tall panel the height of the layout's bottom area. It does nothing unless the
+// panel is docked above or below its neighbour.
+func (d *dock) toggleTall(name panelName) {
+	const tallShare = 0.55
+	d.open(name)
+	w := imgui.InternalFindWindowByName(name.windowID())
+	if w.CData == nil || w.DockId() == 0 {
+		return
+	}
+	node := imgui.InternalDockBuilderGetNode(w.DockId())
+	if node.CData == nil || node.ParentNode().CData == nil || node.ParentNode().SplitAxis() != imgui.AxisY {
+		return
+	}
+
+	height := imgui.MainViewport().WorkSize().Y
+	share := float32(tallShare)
+	if node.SizeRef().Y > height*(tallShare+d.layout.bottomShare)/2 {
+		share = d.layout.bottomShare
+	}
+	node.SetSizeRef(imgui.Vec2{X: node.SizeRef().X, Y: float32(int(share * height))})
+}
+
 // buildLayout docks every panel in its area:
 //
 //	+------+---------+-------------+

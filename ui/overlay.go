@@ -120,6 +120,7 @@ func (o *overlay) Layout(v *app.Viewer) image.Rectangle {
 	}
 
 	o.beginLayout()
+	v.Thumbnails.BeforeLayout()
 	ctx.viewer = v
 	ctx.status = v.Status()
 	ctx.selection.keepOnly(v.Document.Nodes)
@@ -238,6 +239,7 @@ func (o *overlay) showPanel(name panelName)         { o.dock.show(name) }
 func (o *overlay) openDialog(name dialogName)       { o.dialogs.open(name) }
 func (o *overlay) chooseFile(request fileRequest)   { o.dialogs.chooseFile(request) }
 func (o *overlay) openSearch(request searchRequest) { o.searchBox.open(request) }
+func (o *overlay) toggleTallGraph()                 { o.dock.toggleTall(graphPanelName) }
 func (o *overlay) focusPicture()                    { o.canvas.wantsFocus = true }
 func (o *overlay) forceLayouts()                    { o.pacer.forceLayouts() }
 

@@ -73,6 +73,9 @@ func drawBox(ctx *drawContext, scene *graphScene, index int) {
 	}
 
 	p.drawTexts()
+	if !ctx.graphView.thumbnailsHidden {
+		p.drawThumbnail()
+	}
 	for _, pin := range append(scene.pinsOf(index, inputSide), scene.pinsOf(index, outputSide)...) {
 		centre := ctx.graphView.toWindow(scene.pinPosition(pin))
 		p.list.AddCircleFilled(centre, 5.5*ctx.graphView.zoom, packColor(graphFill, 1))
@@ -96,6 +99,32 @@ func (p boxPainter) drawTexts() {
 
 	for row := range box.pinRows() {
 		p.drawRow(textRow{left: pinLabel(box.Ins, row), right: pinLabel(box.Outs, row), middleY: pinY(row), fontSize: 14, color: pinLabelColor})
+	}
+}
+
+// drawThumbnail draws the box's picture below its pins. A picture that is out of date is dimmed.
+func (p boxPainter) drawThumbnail() {
+	const margin = 4
+	top := p.box.pinsBottom() + 1
+	from := p.at(margin, top)
+	to := p.at(p.box.size.X-margin, top+thumbnailHeight)
+	p.list.AddRectFilled(from, to, packColor(imgui.Vec4{}, 1))
+
+	thumbnail := p.ctx.viewer.Thumbnails.OfInput(p.box.Name)
+	if p.box.Node != nil {
+		thumbnail = p.ctx.viewer.Thumbnails.OfNode(p.box.Node)
+	}
+	if thumbnail.Texture == 0 {
+		p.drawRow(textRow{left: "Click to view", middleY: top + thumbnailHeight/2, fontSize: 13, color: boxOutlineColor})
+		return
+	}
+
+	room := to.Sub(from)
+	size := sizeToVec2(thumbnail.Size)
+	spare := room.Sub(size.Mul(min(room.X/size.X, room.Y/size.Y))).Div(2)
+	addTexture(p.list, thumbnail.Texture, from.Add(spare), to.Sub(spare))
+	if thumbnail.Outdated {
+		p.list.AddRectFilled(from, to, packColor(boxFill, 0.6))
 	}
 }
 

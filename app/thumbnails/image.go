@@ -1,0 +1,65 @@
+package thumbnails
+
+import (
+	"math"
+
+	"example.com/kernelscope/internal/image/colorspace"
+	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/render"
+)
+
+// image holds the textures of one thumbnail.
+type image struct {
+	shrunk    *render.Texture
+	converted render.ConvertedTexture
+	shown     *render.Texture // One of the two above, or nil.
+
+	outdated bool
+	madeFrom *pixel.Image // The picture of an input.
+}
+
+// thumbnail may be called on a nil image.
+func (m *image) thumbnail() Thumbnail {
+	if m == nil || m.shown == nil {
+		return Thumbnail{}
+	}
+	return Thumbnail{Texture: m.shown.Name(), Size: m.shown.Size(), Outdated: m.outdated}
+}
+
+// fittedSize returns the largest size of that shape within maxSize.
+func fittedSize(size pixel.Size) pixel.Size {
+	zoom := min(float64(maxSize.W)/float64(size.W), float64(maxSize.H)/float64(size.H))
+	return pixel.Size{W: max(int(math.Round(zoom*float64(size.W))), 1), H: max(int(math.Round(zoom*float64(size.H))), 1)}
+}
+
+// draw replaces the thumbnail by a picture whose values are in that space. With a zero space they are shown as they are.
+func (m *image) draw(painter *render.Painter, picture *render.Texture, space colorspace.Space) (err error) {
+	m.shown = nil
+	size := fittedSize(picture.Size())
+	if m.shrunk == nil || m.shrunk.Size() != size {
+		m.shrunk.Close()
+		if m.shrunk, err = render.NewTexture(size, pixel.RGBA16F, nil); err != nil {
+			return err
+		}
+	}
+	zoom := max(float64(size.W)/float64(picture.Size().W), float64(size.H)/float64(picture.Size().H))
+	if err := painter.ShowOn(m.shrunk, picture, render.Placement{Zoom: zoom}); err != nil {
+		return err
+	}
+
+	conversion := colorspace.NewConversion(space, colorspace.Space{}.Resolved(false))
+	if !conversion.Changes() {
+		m.shown = m.shrunk
+		return nil
+	}
+	if err := painter.ConvertColors(&m.converted, m.shrunk, conversion); err != nil {
+		return err
+	}
+	m.shown = m.converted.Texture
+	return nil
+}
+
+func (m *image) close() {
+	m.shrunk.Close()
+	m.converted.Close()
+}
