@@ -75,6 +75,7 @@ type Viewer struct {
 	engine    *engine.Engine
 	workers   *isolation.WorkerSupervisor
 	watcher   *reload.Watcher
+	data      *reload.DataReloader
 	autosaver *recovery.Autosaver
 	exit      exitState
 }
@@ -120,7 +121,10 @@ func (v *Viewer) wireDebugger() (err error) {
 	}
 
 	v.engine.ReviseSource = v.Console.FilterSource
-	v.Player.BeforePlan = func() { v.Console.BeforePlan(v.Document.Workspace) }
+	v.Player.BeforePlan = func() {
+		v.Console.BeforePlan(v.Document.Workspace)
+		v.data.Check()
+	}
 	v.Player.BeforeFrame = func() {
 		v.Console.MarkFrame(v.Document.Frame)
 		v.InteropMonitor.BeforeFrame()
@@ -160,9 +164,11 @@ func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 	if err != nil {
 		v.Messages.Warn(fmt.Errorf("saving a kernel will not reload it: %w", err))
 	}
-	v.Reloader = reload.New(reload.Dependencies{
+	reloading := reload.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player, Workers: v.workers, Watcher: v.watcher,
-	})
+	}
+	v.Reloader = reload.New(reloading)
+	v.data = reload.NewDataReloader(reloading)
 	v.Reloader.FollowShaderPolicy(v.shaderPolicy())
 	v.DebugTarget.IsBuilding = v.Reloader.Building
 	v.autosaver = recovery.NewAutosaver(recovery.Dependencies{
@@ -181,7 +187,7 @@ func (v *Viewer) wireSession(start *session.InitialWorkspace) {
 
 	parts := session.Dependencies{
 		Loop: v.Loop, Messages: v.Messages, Document: v.Document, Editor: v.Editor, Player: v.Player, Viewport: v.Viewport,
-		Reloader: v.Reloader, Watcher: v.watcher, Workers: v.workers, Autosaver: v.autosaver, Recent: v.Recent,
+		Reloader: v.Reloader, Data: v.data, Watcher: v.watcher, Workers: v.workers, Autosaver: v.autosaver, Recent: v.Recent,
 	}
 	v.Opener = session.NewOpener(parts, start)
 	v.Editor.OnRebuild = v.Opener.SourcesChanged

@@ -18,7 +18,7 @@ const (
 	Glow   Style = "glow"   // points whose light adds up
 	Lines  Style = "lines"  // a line for each pair of vertices
 	Strip  Style = "strip"  // a line through each row of vertices
-	Mesh   Style = "mesh"   // a lit surface over the grid
+	Mesh   Style = "mesh"   // a lit surface over the triangles or the grid
 )
 
 // Geometry is a list or a grid of vertices, and the style to draw them in.
@@ -28,6 +28,16 @@ type Geometry struct {
 	Positions  *Buffer    // two to four floats for each vertex; a fourth is ignored
 	Components int        // the number of those floats
 	Colors     *Buffer    // four floats or four bytes for each vertex; may be nil
+	Normals    *Buffer    // three or four floats for each vertex; may be nil
+	Triangles  []uint32   // three indices for each triangle, which must never change; nil for those of the grid
+
+	// Center is the position that is drawn at the origin, and Unit the length that is drawn as 1. A zero Unit counts as 1.
+	Center [3]float64
+	Unit   float64
+}
+
+func (g Geometry) setOrigin(p *program) {
+	p.set("origin", g.Center[0], g.Center[1], g.Center[2], cmp.Or(g.Unit, 1))
 }
 
 var background = [3]float32{0.016, 0.018, 0.035}
@@ -53,12 +63,14 @@ func (p *Painter) Draw(target *Texture, g Geometry, camera Camera) error {
 	}
 
 	// Unbind the buffers, because a vertex array would keep them alive after they are deleted.
-	gl.VertexArrayVertexBuffer(p.geometryArray, 0, 0, 0, 0)
-	gl.VertexArrayVertexBuffer(p.geometryArray, 1, 0, 0, 0)
+	for attribute := range uint32(3) {
+		gl.VertexArrayVertexBuffer(p.geometryArray, attribute, 0, 0, 0)
+	}
 	return cmp.Or(err, check("draw geometry"))
 }
 
-// bindVertices binds the positions to attribute 0, and the colours, or a default blue, to attribute 1.
+// bindVertices binds the positions to attribute 0, the colours, or a default blue, to attribute 1, and the normals, or zero,
+// to attribute 2.
 func (p *Painter) bindVertices(g Geometry) error {
 	attach := func(index uint32, b *Buffer, components int32, kind uint32) error {
 		gl.VertexArrayVertexBuffer(p.geometryArray, index, b.name, 0, int32(b.bytes/g.Grid.Pixels()))
@@ -68,6 +80,13 @@ func (p *Painter) bindVertices(g Geometry) error {
 	}
 	gl.BindVertexArray(p.geometryArray)
 	err := attach(0, g.Positions, int32(min(g.Components, 3)), gl.FLOAT)
+	if g.Normals == nil {
+		gl.DisableVertexArrayAttrib(p.geometryArray, 2)
+		gl.VertexAttrib4f(2, 0, 0, 0, 0)
+	} else {
+		err = cmp.Or(err, attach(2, g.Normals, 3, gl.FLOAT))
+	}
+
 	switch {
 	case g.Colors == nil:
 		gl.DisableVertexArrayAttrib(p.geometryArray, 1)
@@ -101,7 +120,7 @@ func (p *Painter) drawSolid(g Geometry, target uint32, camera Camera) error {
 }
 
 func (p *Painter) drawMesh(g Geometry, camera Camera) error {
-	if err := cmp.Or(p.mesh.use(), p.grid.fit(g.Grid)); err != nil {
+	if err := cmp.Or(p.mesh.use(), p.triangles.fit(g)); err != nil {
 		return err
 	}
 
@@ -115,16 +134,17 @@ func (p *Painter) drawMesh(g Geometry, camera Camera) error {
 		format = gl.RGB32F
 	}
 
+	g.setOrigin(&p.mesh)
 	eye := camera.eye()
 	p.mesh.set("eye", eye[0], eye[1], eye[2], 1)
 	p.mesh.set("grid", float64(g.Grid.W), float64(g.Grid.H), hasZ, 0)
 	gl.UniformMatrix4fv(p.mesh.uniform("camera"), 1, false, &p.matrix[0])
-	gl.TextureBuffer(p.grid.texture, format, g.Positions.name)
-	gl.BindTextureUnit(0, p.grid.texture)
-	gl.VertexArrayElementBuffer(p.geometryArray, p.grid.indices.name)
-	gl.DrawElements(gl.TRIANGLES, int32(p.grid.indices.bytes/4), gl.UNSIGNED_INT, nil)
+	gl.TextureBuffer(p.triangles.texture, format, g.Positions.name)
+	gl.BindTextureUnit(0, p.triangles.texture)
+	gl.VertexArrayElementBuffer(p.geometryArray, p.triangles.indices.name)
+	gl.DrawElements(gl.TRIANGLES, int32(p.triangles.indices.bytes/4), gl.UNSIGNED_INT, nil)
 	gl.BindTextureUnit(0, 0)
-	gl.TextureBuffer(p.grid.texture, format, 0)
+	gl.TextureBuffer(p.triangles.texture, format, 0)
 	return nil
 }
 
@@ -159,6 +179,7 @@ func (p *Painter) drawUnlit(g Geometry, size, glow float64) error {
 	if err := p.points.use(); err != nil {
 		return err
 	}
+	g.setOrigin(&p.points)
 	p.points.set("glow", glow, 0, 0, 0)
 	gl.UniformMatrix4fv(p.points.uniform("camera"), 1, false, &p.matrix[0])
 	gl.PointSize(float32(size))

@@ -21,7 +21,7 @@ type Painter struct {
 	emptyArray, geometryArray uint32 // vertex arrays: one without attributes, and one for geometry
 	matrix                    [16]float32
 	canvas                    canvas
-	grid                      meshGrid
+	triangles                 meshIndices
 	forcedMethod              paneDrawMethod // fasterMethod, except in tests
 	trials                    map[lookFeatures]drawMethodTrial
 	blitSource                *Texture // what computeAndBlit draws into, or nil
@@ -84,6 +84,6 @@ func (p *Painter) Close() {
 	p.emptyArray = 0
 	p.geometryArray = 0
 	p.canvas.close()
-	p.grid.close()
+	p.triangles.close()
 	p.closeBlitSource()
 }

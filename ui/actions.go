@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/mesh/meshfile"
 	"example.com/kernelscope/ui/filechooser"
 )
 
@@ -28,10 +29,11 @@ func inputFolder(ctx *drawContext) string {
 
 func askToOpen(ctx *drawContext) {
 	canOpen := func(name string) bool {
-		return footage.HasExtension(name) || footage.IsTable(name) || source.HasExtension(name) || pipelinefile.HasExtension(name) || shadertoy.HasExtension(name)
+		return footage.HasExtension(name) || footage.IsTable(name) || meshfile.HasExtension(name) ||
+			source.HasExtension(name) || pipelinefile.HasExtension(name) || shadertoy.HasExtension(name)
 	}
 	ctx.chooseFile(fileRequest{
-		title:    "Open a picture, video, kernel, shader, table or pipeline",
+		title:    "Open a picture, video, kernel, shader, table, mesh or pipeline",
 		options:  filechooser.Options{Verb: "Open", Start: inputFolder(ctx), Filter: canOpen, Footage: true},
 		onChosen: func(path string) { ctx.viewer.Browser.Open(path) },
 	})

@@ -134,6 +134,13 @@ func (e *Engine) geometryOf(draw *plan.Draw) render.Geometry {
 	if draw.Colors >= 0 {
 		geometry.Colors = e.slots[draw.Colors].buffer
 	}
+	if draw.Normals >= 0 {
+		geometry.Normals = e.slots[draw.Normals].buffer
+	}
+	if seed := draw.Seed(); seed != nil {
+		geometry.Triangles = seed.Triangles
+	}
+	geometry.Center, geometry.Unit = draw.Origin()
 	return geometry
 }
 

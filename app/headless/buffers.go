@@ -9,15 +9,18 @@ import (
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/mesh/meshfile"
 )
 
 // kernelBuffer is a pointer argument that outlasts the frame: geometry, state, or one of a node's outputs.
 type kernelBuffer struct {
 	node  *workspace.Node
 	param signature.Param
+	role  binding.Role
 	// wire is the output that the buffer is. For geometry or state it is the node's first output, which makes the node run.
 	wire       plan.Wire
 	memoryName string // The name of the plan's resource, for geometry or state.
@@ -34,7 +37,7 @@ func buffersOf(n *workspace.Node, place int) (buffers []*kernelBuffer) {
 				continue
 			}
 
-			buffer := &kernelBuffer{node: n, param: param, wire: plan.Wire{Node: place}}
+			buffer := &kernelBuffer{node: n, param: param, role: arg.Role, wire: plan.Wire{Node: place}}
 			port := slices.Index(n.Kernel.Outputs, param.Name)
 			switch {
 			case arg.Role.Geometry():
@@ -53,6 +56,9 @@ func buffersOf(n *workspace.Node, place int) (buffers []*kernelBuffer) {
 // findBuffer returns the source for the name of a BufferOutput, in a bound workspace. A kernelBuffer wins over the argument of
 // a pass, unless the file has a picture's format.
 func findBuffer(w *workspace.Workspace, name, file string) (dataSource, error) {
+	if meshfile.HasExtension(file) {
+		return findGeometry(w, name, file)
+	}
 	buffers := findKernelBuffers(w, name)
 	arguments := findArguments(w, name)
 	switch {

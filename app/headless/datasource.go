@@ -9,6 +9,8 @@ import (
 	"example.com/kernelscope/compute/kerneldebug"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/mesh"
+	"example.com/kernelscope/internal/mesh/meshfile"
 )
 
 // dataSource fills an output with numbers in place of one of the pipeline's pictures.
@@ -26,10 +28,11 @@ type snapshotSource interface {
 	chooseLaunch(e *engine.Engine) (engine.Launch, error)
 }
 
-// outputNumbers is what a dataSource has read. Either table or picture is set.
+// outputNumbers is what a dataSource has read. One of table, picture and mesh is set.
 type outputNumbers struct {
 	table   *numberTable
 	picture *imagefile.DataPicture
+	mesh    *mesh.Mesh
 	notes   []string
 }
 
@@ -42,6 +45,9 @@ type numberTable struct {
 
 // save returns the notes of both the source and the file. depth is the user's choice for pictures, or zero.
 func (d *outputNumbers) save(name string, depth pixel.SampleType) (notes []string, err error) {
+	if d.mesh != nil {
+		return d.notes, meshfile.Write(name, d.mesh)
+	}
 	if d.table != nil {
 		return d.notes, imagefile.WriteArray(name, d.table.columns, d.table.samples, d.table.data)
 	}

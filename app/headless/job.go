@@ -13,6 +13,7 @@ import (
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/media/frames"
+	"example.com/kernelscope/internal/mesh/meshfile"
 	"example.com/kernelscope/internal/sys/child"
 	"example.com/kernelscope/interop"
 )
@@ -61,7 +62,8 @@ const (
 	FrameRange
 )
 
-// BufferOutput asks for a kernel's buffer, or a picture of one of its passes, to be written as numbers.
+// BufferOutput asks for a kernel's buffer, or a picture of one of its passes, to be written as numbers. If the file is a mesh,
+// it gets the geometry of the node that Name names.
 type BufferOutput struct {
 	Name string // [NODE.][PASS.]ARG, or empty for the first buffer of the last node that has any.
 	File frames.Pattern
@@ -165,6 +167,8 @@ func (job *Job) checkEnding(o *output) error {
 	switch {
 	case o.isMeasured && !imagefile.HoldsData(name):
 		return fmt.Errorf("%s cannot hold the numbers of --probe or --heat; end its name in %s", name, imagefile.DataEndings)
+	case o.buffer != nil && meshfile.HasExtension(name):
+		return nil
 	case o.buffer != nil && !imagefile.HoldsData(name):
 		const advice = "end its name in .npy or .csv, or for a picture also in .exr, .tif or .png"
 		return fmt.Errorf("cannot tell the format in which to write a buffer to %s; %s", name, advice)

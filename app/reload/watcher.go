@@ -24,6 +24,8 @@ type Watcher struct {
 	events *fsnotify.Watcher
 	lock   sync.Mutex
 	files  []string // Absolute paths, guarded by lock.
+	// sequences holds the start of the absolute path of every frame of a sequence. It is guarded by lock.
+	sequences []string
 }
 
 // NewWatcher starts a watcher that calls onChange on a goroutine of its own.
@@ -66,12 +68,13 @@ func (w *Watcher) run(onChange func(paths []string)) {
 	}
 }
 
-// filesUnder returns the watched files that are at the path or below it.
+// filesUnder returns the watched files that are at the path or below it, and the sequences that the path may be a frame of.
 func (w *Watcher) filesUnder(path string) []string {
 	w.lock.Lock()
 	defer w.lock.Unlock()
 	elsewhere := func(file string) bool { return !strings.HasPrefix(file+"/", path+"/") }
-	return slices.DeleteFunc(slices.Clone(w.files), elsewhere)
+	unrelated := func(start string) bool { return elsewhere(start) && !strings.HasPrefix(path, start) }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(w.files), elsewhere), slices.DeleteFunc(slices.Clone(w.sequences), unrelated))
 }
 
 // Add watches files. It returns the names under which their changes are reported: each file's own absolute name, and
@@ -91,6 +94,25 @@ func (w *Watcher) Add(paths ...string) (names []string, err error) {
 	w.files = slices.Compact(w.files)
 	w.lock.Unlock()
 	return names, w.watchFolders(names)
+}
+
+// AddSequence is Add for the frames of a sequence. If they are in one folder, it also watches for further frames.
+func (w *Watcher) AddSequence(paths []string) error {
+	if w == nil || len(paths) < 2 || filepath.Dir(paths[0]) != filepath.Dir(paths[1]) {
+		_, err := w.Add(paths...)
+		return err
+	}
+
+	first := filepath.Base(paths[0])
+	shared := len(first)
+	for !strings.HasPrefix(filepath.Base(paths[1]), first[:shared]) {
+		shared--
+	}
+	start := files.Canonical(filepath.Dir(paths[0])) + "/" + strings.TrimRight(first[:shared], "0123456789")
+	w.lock.Lock()
+	w.sequences = append(w.sequences, start)
+	w.lock.Unlock()
+	return w.watchFolders([]string{start})
 }
 
 func (w *Watcher) watchFolders(paths []string) (failure error) {

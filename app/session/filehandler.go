@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/mesh/meshfile"
 	"example.com/kernelscope/kernels"
 )
 
@@ -24,7 +25,7 @@ func NewFileHandler(opener *Opener, graph *GraphEditor, inputs *InputLoader) *Fi
 	return &FileHandler{deps: opener.deps, opener: opener, graph: graph, inputs: inputs}
 }
 
-// Open takes files of any kind: pictures, videos, folders, kernels, tables or a pipeline.
+// Open takes files of any kind: pictures, videos, folders, kernels, tables, meshes or a pipeline.
 func (b *FileHandler) Open(paths ...string) {
 	if len(paths) == 0 {
 		return
@@ -44,7 +45,7 @@ func (b *FileHandler) Open(paths ...string) {
 		return
 	}
 
-	for i, path := range opened.Inputs {
+	for i, path := range opened.PicturePaths() {
 		b.inputs.Load(i, path)
 	}
 	for i, ref := range opened.Kernels {
@@ -54,10 +55,24 @@ func (b *FileHandler) Open(paths ...string) {
 			b.graph.Add(ref)
 		}
 	}
+	for _, path := range opened.Inputs {
+		if meshfile.HasExtension(path) {
+			b.inputs.LoadMesh(b.nodeOfKernels(opened.Kernels), path)
+		}
+	}
 	for _, path := range tables {
 		b.graph.addWithTables("lut", []pipelinefile.Entry{{Name: "table", Text: "@" + path}})
 	}
 	b.deps.addRecent(slices.Concat(opened.Kernels, tables)...)
+}
+
+// nodeOfKernels returns the node that has just been given the first of the kernels, or nil if there are none.
+func (b *FileHandler) nodeOfKernels(refs []string) *workspace.Node {
+	nodes := b.deps.Document.Nodes
+	if i := slices.IndexFunc(nodes, func(n *workspace.Node) bool { return len(refs) > 0 && n.Ref == refs[0] }); i >= 0 {
+		return nodes[i]
+	}
+	return nil
 }
 
 func sortByKind(paths []string) (p workspace.Pipeline, tables []string) {

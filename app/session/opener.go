@@ -28,7 +28,7 @@ type Opener struct {
 	problem error // Why the document's workspace could not be bound.
 	fatal   error // A mistake on the command line, which closes the window.
 
-	unboundFiles []string // The watched names of the pipeline file, while its workspace is not bound.
+	unboundFiles []string // The watched names of the files that the workspace reads, while it is not bound.
 	file         pipelineFileState
 	leftover     *recovery.State
 }
@@ -119,6 +119,7 @@ func (o *Opener) FilesChanged(paths []string) {
 	o.deps.Editor.Reread(paths)
 	o.SourcesChanged(paths...)
 	o.reloadIfChanged(paths)
+	o.deps.Data.FilesChanged()
 }
 
 // SourcesChanged rebuilds the nodes that use any of the files. A workspace that is not bound is opened again as a whole.
@@ -216,8 +217,8 @@ func (o *Opener) install(origin workspace.LoadRequest, result openResult) {
 		o.trackPipelineFile(resuming.FileSum)
 	}
 	o.unboundFiles = nil
-	if !doc.Bound() && origin.File != "" {
-		o.unboundFiles, _ = o.deps.Watcher.Add(origin.File)
+	if !doc.Bound() {
+		o.unboundFiles, _ = o.deps.Watcher.Add(slices.DeleteFunc(doc.FilesRead(), func(path string) bool { return path == "" })...)
 	}
 
 	o.deps.Player.InvalidatePlan()

@@ -18,7 +18,7 @@ const maxPipelineFileBytes = 256 << 20
 // other's.
 type pipelineFileState struct {
 	watched       []string // The names under which the watcher reports the file.
-	conflict      bool     // A save has found that the file has changed, and waits for the user's choice.
+	conflict      bool     // Both the file and the graph have changed, and the user is being asked which to keep.
 	reloadAttempt int      // The Opener's attempt that last reloaded the file.
 }
 
@@ -63,13 +63,15 @@ func (o *Opener) changedOnDisk() bool {
 }
 
 // reloadIfChanged reloads the pipeline file if it is among the changed paths, unless the graph has unsaved changes.
+// Then the user is asked which version to keep.
 func (o *Opener) reloadIfChanged(changed []string) {
 	doc := o.deps.Document
 	if !reload.Overlaps(o.file.watched, changed) || !doc.Bound() || !o.changedOnDisk() {
 		return
 	}
 	if doc.GraphChanged() {
-		o.deps.Messages.Warn(fmt.Errorf("%s has changed on disk too; saving will ask which version to keep", doc.File))
+		o.file.conflict = true
+		o.deps.Messages.Warn(fmt.Errorf("%s has changed on disk too; choose which version to keep", doc.File))
 		return
 	}
 	openingAnother := o.busy && o.attempt != o.file.reloadAttempt

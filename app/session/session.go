@@ -28,6 +28,7 @@ type Dependencies struct {
 	Player    *playback.Player
 	Viewport  *playback.Viewport
 	Reloader  *reload.Reloader
+	Data      *reload.DataReloader
 	Watcher   *reload.Watcher
 	Workers   *isolation.WorkerSupervisor
 	Autosaver *recovery.Autosaver

@@ -107,6 +107,9 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 		}
 	}
 
+	if err := w.assignMeshes(invalid); err != nil {
+		return err
+	}
 	if err := w.checkOverridesApply(); err != nil && invalid != DropInvalid {
 		return err
 	}

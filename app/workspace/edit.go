@@ -85,6 +85,7 @@ func (w *Workspace) ChangeKernel(n *Node, ref string) {
 	if pipelinefile.HasExtension(ref) { // A sub-pipeline's own nodes have the sizes and formats.
 		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Bypass: old.Bypass, Build: n.Spec.Build, Group: old.Group}
 	}
+	n.Spec.Mesh = old.Mesh
 	n.Ref = ref
 	w.rename(n, ref)
 	w.followRename(old.Name, n.Spec.Name)

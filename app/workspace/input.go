@@ -8,6 +8,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/media/footage"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // NoFrame is the Frame of an Input whose picture must be decoded again.
@@ -25,6 +26,8 @@ type Input struct {
 	Picture     *pixel.Image    // In a render, a moving input's pixels may already have been reused.
 	Frame       int             // The frame of the footage that Picture holds, or NoFrame.
 	Translucent bool            // The picture is not opaque.
+
+	stamp files.Stamp // Of the footage, from before Read opened it.
 }
 
 // Options returns what opening the input's footage needs.
@@ -60,6 +63,7 @@ func (in *Input) Read(ctx context.Context) (err error) {
 		*in, err = SampleInput()
 		return err
 	}
+	in.stamp = footage.StampOf(in.Name)
 	in.Footage, err = footage.Open(ctx, in.Name, in.Options())
 	if err != nil {
 		return err

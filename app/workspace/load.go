@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/mesh/meshfile"
 	"example.com/kernelscope/internal/sys/files"
 )
 
@@ -77,7 +78,7 @@ func (w *Workspace) addGraph(file *pipelinefile.Document) error {
 		}
 	}
 	w.assignTables()
-	return nil
+	return w.readGivenMeshes()
 }
 
 // loadSource reads a node's kernel or its sub-pipeline.
@@ -163,7 +164,7 @@ func (w *Workspace) BuildOptions(n *Node) source.Options {
 
 // addInputs adds the inputs that the pipeline file declares, and replaces their files by those given with -i.
 func (w *Workspace) addInputs(declared []pipelinefile.Input) error {
-	given := w.Requested.Inputs
+	given := w.Requested.PicturePaths()
 	if len(given) > len(declared) && len(declared) > 0 && len(w.Requested.Kernels) == 0 {
 		return UsageError{fmt.Errorf("%d inputs were given, and %s has %d for them to replace", len(given), w.Requested.File, len(declared))}
 	}
@@ -180,6 +181,9 @@ func (w *Workspace) addInputs(declared []pipelinefile.Input) error {
 	}
 
 	for _, in := range w.Inputs {
+		if meshfile.HasExtension(in.Name) {
+			return fmt.Errorf(`%s: a mesh is not a picture; name it in the node that it seeds, with mesh = "FILE"`, in.Place)
+		}
 		if in.Name == "" && in.Place != "" && w.purpose != forSubPipeline {
 			return fmt.Errorf("%s: it has no file; name one there, or give one with -i", in.Place)
 		}
@@ -254,9 +258,13 @@ func (o *LoadRequest) MoveSource(key, path string) (moved bool) {
 // is listed once the workspace is bound.
 func (w *Workspace) FilesRead() []string {
 	paths := []string{w.Requested.File}
+	for _, given := range w.givenMeshes {
+		paths = append(paths, given.path)
+	}
 	for _, n := range w.AllNodes() {
 		paths = append(paths, n.Source.Depends...)
 		paths = append(paths, n.optionFiles()...)
+		paths = append(paths, n.Spec.Mesh)
 		for _, entry := range slices.Concat(n.Spec.Set, n.tables) {
 			path := strings.TrimPrefix(entry.Text, "@")
 			paths = append(paths, path, files.Join(n.Spec.Folder, path))

@@ -12,6 +12,7 @@ import (
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 	"example.com/kernelscope/internal/lang/source"
+	"example.com/kernelscope/internal/mesh"
 )
 
 // Node is one kernel of the graph, with its values and wires.
@@ -31,6 +32,8 @@ type Node struct {
 	kernelName string               // The name of the kernel in Source, once it is known.
 	overrides  []binding.Override   // Bindings from flags and from the pipeline file, which outrank the annotations.
 	tables     []pipelinefile.Entry // The .cube files among the inputs that were given to this node's arguments.
+
+	mesh *mesh.Mesh // What Spec.Mesh holds, once it has been read.
 
 	optionValues  []binding.OptionValue     // By option.
 	chosen        map[string]bool           // The names of the controls and options that the user has set.

@@ -10,12 +10,13 @@ import (
 	"example.com/kernelscope/internal/lang/shadertoy"
 	"example.com/kernelscope/internal/lang/source"
 	"example.com/kernelscope/internal/media/footage"
+	"example.com/kernelscope/internal/mesh/meshfile"
 )
 
 // Pipeline is what the user has asked for on the command line. Each field that is set overrides what File says.
 type Pipeline struct {
 	File    string   // A pipeline file, if there is one.
-	Inputs  []string // They replace the file's inputs, in order.
+	Inputs  []string // The pictures replace the file's inputs in order, and the meshes its meshes.
 	Data    []string // The inputs that are not colours, each by its number from 1 or by its name.
 	Layers  []nodeflag.Layer
 	Kernels []string // Refs, whose nodes follow the file's nodes.
@@ -52,10 +53,13 @@ func (p Pipeline) withExportAsFile() Pipeline {
 }
 
 // KernelsOrDefault returns the kernels. A pipeline of pictures alone gets copy, or lut if a table is among its inputs.
+// A pipeline with a mesh gets the MeshKernel.
 func (p Pipeline) KernelsOrDefault() []string {
 	switch {
 	case len(p.Kernels) > 0 || p.File != "":
 		return p.Kernels
+	case slices.ContainsFunc(p.Inputs, meshfile.HasExtension):
+		return []string{MeshKernel}
 	case len(p.Inputs) > 1 && slices.ContainsFunc(p.Inputs, footage.IsTable):
 		return []string{"lut"}
 	}

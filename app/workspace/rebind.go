@@ -69,7 +69,7 @@ func (n *Node) setKernel(kernel *binding.Node) {
 		n.previous = previousSettings{ref: n.Ref}
 	}
 
-	n.Kernel = kernel
+	n.Kernel = kernel.WithMesh(n.mesh)
 	n.Values = nil
 	n.optionValues = nil
 	n.chosen = map[string]bool{}

@@ -66,6 +66,9 @@ func (w *Workspace) nodeToFile(n *Node) pipelinefile.Node {
 		spec.Seed = nil
 		spec.Reset = 0
 	}
+	if !n.TakesMesh() {
+		spec.Mesh = ""
+	}
 	spec.Set = n.chosenSettings()
 	spec.Keys = n.tracksToFile()
 	spec.Expressions = n.activeExpressions()

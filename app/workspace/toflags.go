@@ -53,6 +53,9 @@ func (w *Workspace) simpleChain(file *pipelinefile.Document) (chain []pipelinefi
 
 	nodes := w.upstream(last)
 	implied := slices.Clone(w.InputNames)
+	if !meshesGoInOrder(nodes) {
+		return nil, 0
+	}
 	for place, n := range nodes {
 		spec := file.Nodes[slices.Index(w.Nodes, n)]
 		if !readsImplied(spec, implied) || needsPipelineFile(n, spec) {
@@ -101,6 +104,9 @@ func (f *flagList) add(name, value string) {
 
 func (f *flagList) addNode(node pipelinefile.Node, number string) {
 	f.add("-k", AbsoluteRef(node.Kernel.Text))
+	if node.Mesh != "" {
+		f.add("-i", files.Absolute(node.Mesh))
+	}
 	for _, entry := range node.Tags {
 		f.add("--"+entry.Name, number+"="+entry.Text)
 	}

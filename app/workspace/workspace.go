@@ -57,6 +57,8 @@ type Workspace struct {
 	unclamped bool    // The user's kernels get a video's values outside 0..1, as the built-ins do.
 	chosenFPS float64 // The rate that the user has set in a window, or zero.
 
+	givenMeshes []givenMesh // The meshes on the command line, until the nodes have them.
+
 	cameraKeys keyframe.Track
 	controls   []pipelinefile.Control // The description of each of Published's controls.
 	nesting    nesting                // For a sub-pipeline, the way to it.

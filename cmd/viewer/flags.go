@@ -39,7 +39,7 @@ func (f kernelFlags) pipelineWith(flags nodeflag.Flags) workspace.Pipeline {
 // pipelineFlags describe a pipeline for view, render, debug and bench.
 type pipelineFlags struct {
 	Kernel    []string    `short:"k" sep:"none" placeholder:"NAME|FILE.cl[:KERNEL]" help:"A kernel, a shader in GLSL, or either as .spv; repeat to chain."`
-	Input     []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video, a .cube table, or - for standard input; repeat for a kernel's further inputs."`
+	Input     []string    `short:"i" sep:"none" placeholder:"FILE" help:"A picture, a sequence such as in%04d.png, a video, a .cube table, an .obj or .ply mesh, or - for standard input; repeat for a kernel's further inputs."`
 	Kernels   kernelFlags `embed:""`
 	Size      sizeFlag    `placeholder:"WxH[xD]" help:"The output's size, with a depth for a volume (default: the first input's, or 1280x720)."`
 	Format    formatFlag  `placeholder:"F" help:"The format between kernels, such as rgba8, rg16f or r32ui (default: rgba32f)."`

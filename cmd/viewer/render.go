@@ -19,13 +19,14 @@ import (
 	"example.com/kernelscope/internal/image/metadata"
 	"example.com/kernelscope/internal/media/frames"
 	"example.com/kernelscope/internal/media/video"
+	"example.com/kernelscope/internal/mesh/meshfile"
 )
 
 // renderCommand runs a pipeline without a display, and writes its results to files.
 type renderCommand struct {
 	Files        []string      `arg:"" optional:"" name:"pipeline" sep:"none" help:"A .toml pipeline file, or Shadertoy's .json."`
 	Pipeline     pipelineFlags `embed:""`
-	Output       []string      `short:"o" sep:"none" placeholder:"FILE" help:"A picture, a video, a name such as out%04d.png, or - or png:- for standard output; repeat for a kernel's further outputs."`
+	Output       []string      `short:"o" sep:"none" placeholder:"FILE" help:"A picture, a video, an .obj or .ply mesh, a name such as out%04d.png, or - or png:- for standard output; repeat for a kernel's further outputs."`
 	Buffer       []string      `sep:"none" placeholder:"[NODE.][PASS.]ARG=FILE" help:"Write a buffer as .npy or .csv, or a pass's picture also as .exr, .tif or .png: after the last frame, or with a number in the name after each."`
 	Measure      probeFlags    `embed:""`
 	Encoding     outputFlags   `embed:""`
@@ -174,14 +175,15 @@ func (c *renderCommand) Run(s *session) error {
 	return err
 }
 
-// addOutputs sorts the outputs into pictures and buffers. A .csv can only be a buffer or a measurement.
+// addOutputs sorts the outputs into pictures and buffers. A .csv or a mesh can only be a buffer or a measurement.
 func (c *renderCommand) addOutputs(job *headless.Job) error {
 	for _, output := range c.Output {
 		file, err := c.outputFile(output, job.Pipeline.Inputs)
 		if err != nil {
 			return err
 		}
-		if strings.EqualFold(filepath.Ext(string(file)), ".csv") && job.Measurement == nil {
+		isBuffer := strings.EqualFold(filepath.Ext(string(file)), ".csv") || meshfile.HasExtension(string(file))
+		if isBuffer && job.Measurement == nil {
 			job.Buffers = append(job.Buffers, headless.BufferOutput{File: file})
 		} else {
 			job.Outputs = append(job.Outputs, file)

@@ -4,6 +4,8 @@ package mesh
 import (
 	"math"
 	"slices"
+
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // MaxVertices limits a mesh, and any other geometry.
@@ -18,7 +20,7 @@ type Mesh struct {
 	Normals   []Vector     // one for each vertex, or nil; a zero normal is unknown
 	Colors    [][4]float32 // RGBA from 0 to 1 for each vertex, or nil
 	Triangles []uint32     // three indices for each triangle, counter-clockwise as seen from outside
-	Checksum  uint64       // of the file that the mesh was read from
+	Stamp     files.Stamp  // of the file that the mesh was read from
 }
 
 // TriangleCount returns the number of triangles.

@@ -21,6 +21,7 @@ const (
 	InPlace   Role = "inplace"
 	Positions Role = "positions"
 	Colors    Role = "colors"
+	Normals   Role = "normals"
 	State     Role = "state"
 	Scratch   Role = "scratch"
 	Sampler   Role = "sampler"
@@ -52,6 +53,8 @@ const (
 	White       Role = "white"        // the value of white in the node's integer images
 	ByteCount   Role = "bytes"        // the bytes that are used in a buffer
 
+	TriangleCount Role = "triangle_count" // the triangles of the node's mesh
+
 	// Fields is the role of a struct whose fields are bound one by one. No @bind asks for it.
 	Fields Role = "fields"
 
@@ -67,7 +70,7 @@ const (
 func (r Role) Picture() bool { return r == Input || r == Output || r == InPlace }
 
 // Geometry reports whether the argument is a buffer that persists from frame to frame.
-func (r Role) Geometry() bool { return r == Positions || r == Colors || r == State }
+func (r Role) Geometry() bool { return r == Positions || r == Colors || r == Normals || r == State }
 
 // Option reports whether the argument takes an OptionValue.
 func (r Role) Option() bool {
@@ -91,7 +94,8 @@ type Node struct {
 	Resizes  bool     // it scales its input to its own size
 	Warnings []string
 
-	shortcuts []shortcut
+	shortcuts   []shortcut
+	withoutMesh *Node // the node that WithMesh has made this node from, or nil
 }
 
 // Pass is one bound kernel. The fields of its structs follow its own parameters, in both Kernel.Params and Args.
@@ -139,6 +143,8 @@ type Arg struct {
 	dims     int                 // 2 or 3, if the user chose whether a buffer is a picture or a volume
 	progress TransitionDirection // how the control follows a transition
 	tag      *signature.Tag      // the @bind or override that chose the role; nil if the role was guessed
+
+	seedAttribute meshAttribute // the part of a mesh that a persistent buffer starts from, if not that of its role
 }
 
 // PreviousFrame makes an argument read what another argument held in the previous frame.
@@ -179,6 +185,9 @@ const (
 type Scene struct {
 	Style Style
 	Grid  pixel.Size // H is 1 for a plain list
+
+	styleTag *signature.Tag // the @draw or override that chose the style; nil if the style was guessed
+	seed     *MeshSeed      // Only GL needs it once a plan is made, so it is not sent to a worker.
 }
 
 // Inputs returns how many pictures the pass reads.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 var (
 	roleSynonyms = map[Role]Role{
 		"in": Input, "out": Output, "in-place": InPlace, "in_place": InPlace, "prev": previous, "feedback": previous,
-		"position": Positions, "color": Colors, "colour": Colors, "colours": Colors, "index": Frame,
+		"position": Positions, "normal": Normals, "color": Colors, "colour": Colors, "colours": Colors, "index": Frame,
 	}
 	numberedRole = regexp.MustCompile(`^([a-z]+)([0-9]+)$`)
 	spacedEquals = regexp.MustCompile(`\s*=\s*`)
@@ -101,6 +102,8 @@ func (a *Arg) setBindOption(key, value string) (err error) {
 		}
 	case key == "count" && (a.Role.Geometry() || a.Role == Scratch):
 		a.Grid, err = parseGrid(value)
+	case key == "seed" && a.Role.Geometry() && slices.Contains(meshAttributes, meshAttribute(value)):
+		a.seedAttribute = meshAttribute(value)
 	case key == "seed" && persists:
 		var named bool
 		a.Seed, named = map[string]InitialContents{"zero": Zeros, "random": Random}[value]
@@ -108,7 +111,7 @@ func (a *Arg) setBindOption(key, value string) (err error) {
 			var n int
 			n, err = inputNumber(strings.TrimPrefix(value, "input"))
 			if err != nil {
-				return fmt.Errorf("a seed is zero, random or an input's number from 1, not %q", value)
+				return fmt.Errorf("a seed is zero, random or an input's number from 1, or for geometry and state one of a mesh's %v, not %q", meshAttributes, value)
 			}
 			a.Seed = InitialContents(n)
 		}

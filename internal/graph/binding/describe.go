@@ -90,6 +90,8 @@ func (n *Node) Describe(p Pass, i int) string {
 		parts = append(parts, border)
 	case arg.Seed > 0:
 		parts = append(parts, fmt.Sprintf("seeded from input %d", arg.Seed))
+	case arg.seedAttribute != noAttribute:
+		parts = append(parts, "seeded with a mesh's "+string(arg.seedAttribute))
 	case arg.Seed == Random:
 		parts = append(parts, "seeded at random")
 	}

@@ -29,6 +29,7 @@ type OptionValue struct {
 	Text     string // text that Parse turns into this value from the current folder; for a file, @ and the path
 	// Picture holds the pixels of a picture's file. Parse only names that file, and the caller reads it.
 	Picture *pixel.Image
+	Stamp   files.Stamp // of the file, from before it was read
 }
 
 // File returns the path of the file that the value comes from, or "".
@@ -109,6 +110,7 @@ func (o Option) parse(text, folder string) (d OptionValue, err error) {
 	if o.Role == PictureFile {
 		if path != "" {
 			d.Text = "@" + files.Join(folder, path)
+			d.Stamp = files.StampOf(d.File())
 		}
 		return d, nil
 	}
@@ -119,7 +121,9 @@ func (o Option) parse(text, folder string) (d OptionValue, err error) {
 			return d, err
 		}
 	}
+	stamp := files.StampOf(path)
 	d, err = o.readFile(path)
+	d.Stamp = stamp
 	d.Text = "@" + path
 	return d, err
 }

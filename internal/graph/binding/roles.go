@@ -62,6 +62,9 @@ func assignRoles(k signature.Kernel, init bool) (args []Arg, geometry bool, err 
 		}
 	}
 	resolveFeedbackRoles(k, args, geometry)
+	if geometry {
+		guessMeshRoles(k, args)
+	}
 	return args, geometry, nil
 }
 
@@ -107,9 +110,9 @@ func rolesFor(t signature.Type) []Role {
 	case t.Space == "constant":
 		return []Role{List, Table, Input}
 	case t.Pointer:
-		return []Role{Input, Output, InPlace, previous, Positions, Colors, State, List, Table, Scratch}
+		return []Role{Input, Output, InPlace, previous, Positions, Colors, Normals, State, List, Table, Scratch}
 	case t.Width == 1:
-		return []Role{Setting, Width, Height, Depth, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount, Round}
+		return []Role{Setting, Width, Height, Depth, Count, Stride, Channels, Frame, Time, DT, InverseWidth, InverseHeight, progress, risingProgress, FeedsShader, White, ByteCount, TriangleCount, Round}
 	case t.Width == 2:
 		return []Role{Setting, Mouse, Size, InverseSize}
 	case t.Width == 3:
@@ -130,7 +133,7 @@ func makesGeometry(k signature.Kernel, args []Arg) bool {
 	for i, param := range k.Params {
 		unbound := args[i].Role == "" && param.Type.Space == "global" && !param.Notes.Has(ValueTag)
 		switch {
-		case args[i].Role == Positions || args[i].Role == Colors:
+		case args[i].Role == Positions || args[i].Role == Colors || args[i].Role == Normals:
 			return true
 		case args[i].Writes() || param.Type.Image() && param.Type.Access != "read_only":
 			written = true

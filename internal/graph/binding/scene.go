@@ -1,20 +1,20 @@
 package binding
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/mesh"
 )
 
 const (
 	// DefaultCount is the number of vertices in geometry whose size is not given.
 	DefaultCount = 4096
 	defaultSide  = 256
-	maxVertices  = 1 << 26
+	maxVertices  = mesh.MaxVertices
 )
 
 var (
@@ -73,12 +73,15 @@ func (p *Pass) checkGeometry() error {
 		switch {
 		case arg.Writes():
 			return bindError(param, "a geometry kernel cannot write a picture; in a picture kernel, keep particles with --bind ARG=state")
-		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors]:
+		case arg.Role == Positions && seen[Positions], arg.Role == Colors && seen[Colors], arg.Role == Normals && seen[Normals]:
 			return p.drawnTwice(i)
 		case arg.Role == Positions && (t.Base != "float" || parts < 2 || parts > 4):
 			return bindError(param, "positions are 2, 3 or 4 floats; for a float pointer say how many with --bind %s=positions,channels=3", param.Name)
 		case arg.Role == Colors && (parts != 4 || t.Base != "float" && t.Base != "uchar"):
 			return bindError(param, "colours are 4 floats or 4 uchars; if it is not drawn, use --bind %s=state", param.Name)
+		}
+		if err := checkMeshAttribute(param, arg); err != nil {
+			return err
 		}
 		seen[arg.Role] = true
 	}
@@ -100,7 +103,7 @@ func (p *Pass) drawnTwice(i int) error {
 
 // newScene reads a geometry kernel's size and style.
 func (p *Pass) newScene() (scene *Scene, err error) {
-	scene = &Scene{Points, pixel.Size{W: DefaultCount, H: 1}}
+	scene = &Scene{Style: Points, Grid: pixel.Size{W: DefaultCount, H: 1}}
 	notes := p.Kernel.Notes
 	if p.Kernel.Dims == 2 {
 		scene.Grid = pixel.Size{W: defaultSide, H: defaultSide}
@@ -119,18 +122,16 @@ func (p *Pass) newScene() (scene *Scene, err error) {
 		}
 	}
 
-	if scene.Grid.W > 1 && scene.Grid.H > 1 {
+	if scene.IsGrid() {
 		scene.Style = Mesh
 	}
 	if tag, ok := notes.Tag("draw"); ok {
 		style := Style(strings.ToLower(tag.Text))
-		if !slices.Contains([]Style{Points, Glow, Lines, Strip, Mesh}, style) {
+		if !slices.Contains(Styles(), style) {
 			return nil, tag.Wrap(fmt.Errorf("%q is not points, glow, lines, strip or mesh", tag.Text))
 		}
-		if style == Mesh && scene.Style != Mesh {
-			return nil, tag.Wrap(errors.New("a mesh needs at least 2x2 vertices; give them with @grid WxH or --bind ARG=positions,count=WxH"))
-		}
 		scene.Style = style
+		scene.styleTag = &tag
 	}
 	return scene, nil
 }

@@ -27,6 +27,7 @@ type Node struct {
 	Build  source.Options
 	Inputs []Ref // nil for the node before it and then the further inputs
 	Seed   *Ref
+	Mesh   string // the .obj or .ply file that its geometry starts from
 	Set    []Entry
 	Bind   []Entry
 	Tags   []Entry // the draw and init keys
@@ -91,6 +92,7 @@ func (r *reader) node(table *value) Node {
 		"kernel":  func(v *value) { n.Kernel = r.kernel(v) },
 		"inputs":  func(v *value) { n.Inputs = r.refs(v) },
 		"seed":    func(v *value) { n.Seed = new(r.ref(v)) },
+		"mesh":    func(v *value) { n.Mesh = r.path(v) },
 		"set":     func(v *value) { n.Set = r.settings(v) },
 		"bind":    func(v *value) { n.Bind = r.settings(v) },
 		"keys":    func(v *value) { n.Keys = r.tracks(v) },

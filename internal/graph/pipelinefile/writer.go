@@ -98,6 +98,7 @@ func (w *writer) node(n Node) {
 	w.line("kernel", quote(kernel), true)
 	w.line("common", quote(w.path(n.Build.Common)), n.Build.Common != "")
 	w.line("inputs", formatList(n.Inputs, Ref.quoted), n.Inputs != nil)
+	w.line("mesh", quote(w.path(n.Mesh)), n.Mesh != "")
 	if n.Seed != nil {
 		w.line("seed", n.Seed.quoted(), true)
 	}

@@ -26,6 +26,7 @@ import (
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/image/pixel"
 	"example.com/kernelscope/internal/lang/signature"
+	"example.com/kernelscope/internal/sys/files"
 )
 
 // Plan is the memory and the work of one frame.
@@ -118,6 +119,8 @@ type Resource struct {
 	GL, CL       bool // which APIs use it
 	Writes       bool // OpenCL writes it
 	UsedByShader bool // a shader uses it
+	// MeshStamp is that of the mesh which a scene starts from. State that has come from another mesh is not kept.
+	MeshStamp files.Stamp
 }
 
 // Stage is a run of OpenCL steps between one acquire and one release, followed by GL's work, if any: a draw, and
@@ -202,21 +205,26 @@ func (a *Arg) Written() bool {
 	return a.Source == FromResource && !a.Type.Const && a.Type.Access != "read_only"
 }
 
-// Draw renders geometry into a picture. Positions, Colors and Target are resources.
+// Draw renders geometry into a picture. Positions, Colors, Normals and Target are resources.
 type Draw struct {
 	binding.Scene
 	Task       int
 	Positions  int
 	Components int // floats in a position
 	Colors     int // -1 for none
+	Normals    int // -1 for none
 	Target     int
 }
 
-// Position decodes the x, y and z of the vertex at the start of data from the Positions buffer.
+// Position decodes the x, y and z of the vertex at the start of data from the Positions buffer, and returns where it is drawn.
 func (d *Draw) Position(data []byte) (position [3]float64) {
 	const floatBytes = 4
 	for i := range min(d.Components, len(position)) {
 		position[i] = float64(math.Float32frombits(binary.NativeEndian.Uint32(data[i*floatBytes:])))
+	}
+	center, unit := d.Origin()
+	for i := range position {
+		position[i] = (position[i] - center[i]) / unit
 	}
 	return position
 }

@@ -30,7 +30,11 @@ func (node *resolvedNode) domain(pass binding.Pass) pixel.Size {
 // startState makes the node's persistent buffers, and the steps that seed them.
 func (p *nodePlanner) startState(inputs []int) error {
 	for _, pass := range p.node.Passes {
+		if err := pass.Scene.CheckStyle(); err != nil {
+			return err
+		}
 		p.addState(pass, inputs)
+		p.addFileColors(pass.Scene)
 	}
 	if p.node.Init == nil {
 		return nil
@@ -65,7 +69,9 @@ func (p *nodePlanner) addState(pass binding.Pass, inputs []int) {
 
 		resource := p.alloc.add(Resource{Name: p.node.stateName(arg), Lifetime: State, Layout: layout, GL: arg.Role != binding.State})
 		p.alloc.named[p.node.stateName(arg)] = resource
-		p.addSeed(resource, from, arg.Seed == binding.Random)
+		if seeded := p.addMeshSeed(pass.Scene, arg.Buffer, resource); !seeded {
+			p.addSeed(resource, from, arg.Seed == binding.Random)
+		}
 	}
 }
 
@@ -89,7 +95,10 @@ func (p *nodePlanner) addGeometry(pass binding.Pass, inputs []int, every int) er
 func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
 	p.recorder.task().MovesGeometry = true
 	p.recorder.beginTask(Task{Node: none, After: []int{p.recorder.taskIndex()}, UsesCamera: true, Kept: true})
-	draw := &Draw{Scene: *scene, Task: p.recorder.taskIndex(), Colors: none}
+	draw := &Draw{Scene: *scene, Task: p.recorder.taskIndex(), Colors: none, Normals: none}
+	if colors, made := p.alloc.named[p.node.memoryName(binding.FileColors)]; made && scene.Seed() != nil {
+		draw.Colors = colors
+	}
 	for _, pass := range p.node.Passes {
 		for i, arg := range pass.Args {
 			t := pass.Kernel.Params[i].Type
@@ -100,6 +109,8 @@ func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
 				draw.Components = max(t.Width, arg.Element/t.Bytes()*t.Width)
 			case arg.Role == binding.Colors:
 				draw.Colors = p.alloc.named[p.node.stateName(arg)]
+			case arg.Role == binding.Normals:
+				draw.Normals = p.alloc.named[p.node.stateName(arg)]
 			}
 		}
 	}

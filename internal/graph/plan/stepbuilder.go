@@ -57,7 +57,7 @@ func (b stepBuilder) build(t *Task, node *resolvedNode, pass binding.Pass, argRe
 		}
 		constants := map[binding.Role]int{
 			binding.Width: size.W, binding.Height: size.H, binding.Count: size.Pixels(), binding.Stride: size.W * arg.Index, binding.Channels: arg.Index,
-			binding.Depth: depth, binding.White: cmp.Or(owner.white, math.MaxUint8), binding.Round: owner.Round,
+			binding.Depth: depth, binding.TriangleCount: pass.Scene.TriangleCount(), binding.White: cmp.Or(owner.white, math.MaxUint8), binding.Round: owner.Round,
 		}
 
 		param := pass.Kernel.Params[i]

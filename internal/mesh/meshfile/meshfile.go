@@ -7,7 +7,6 @@ package meshfile
 import (
 	"bufio"
 	"fmt"
-	"hash/crc64"
 	"io"
 	"path/filepath"
 	"strings"
@@ -49,11 +48,16 @@ func HasExtension(path string) bool {
 
 // Read loads a mesh, which then has at least one vertex, only finite numbers, and only indices of its own vertices.
 func Read(path string) (*mesh.Mesh, error) {
+	stamp := files.StampOf(path)
 	data, err := files.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
-	return decode(path, data)
+	m, err := decode(path, data)
+	if err == nil {
+		m.Stamp = stamp
+	}
+	return m, err
 }
 
 func decode(path string, data []byte) (*mesh.Mesh, error) {
@@ -70,7 +74,6 @@ func decode(path string, data []byte) (*mesh.Mesh, error) {
 	case len(m.Positions) > mesh.MaxVertices:
 		return nil, fmt.Errorf("%s: %w", path, tooManyVertices(int64(len(m.Positions))))
 	}
-	m.Checksum = crc64.Checksum(data, crc64.MakeTable(crc64.ECMA))
 	return m, nil
 }
 

@@ -18,6 +18,8 @@ import (
 	"example.com/kernelscope/internal/testkit"
 )
 
+func TestMain(m *testing.M) { testkit.Main(m) }
+
 const (
 	objTriangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 	plyHeader   = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n" +
@@ -34,7 +36,7 @@ func binaryPLY(order binary.ByteOrder, face ...uint32) string {
 	return string(data)
 }
 
-var sameMesh = cmp.Options{cmpopts.IgnoreFields(mesh.Mesh{}, "Checksum"), cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-6, 1e-30)}
+var sameMesh = cmp.Options{cmpopts.IgnoreFields(mesh.Mesh{}, "Stamp"), cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-6, 1e-30)}
 
 func TestEachSpellingOfATriangleReadsAlike(t *testing.T) {
 	want := &mesh.Mesh{Positions: []mesh.Vector{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, Triangles: []uint32{0, 1, 2}}

@@ -1,0 +1,46 @@
+package headless
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/kernelscope/app/engine"
+	"example.com/kernelscope/app/workspace"
+	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/plan"
+)
+
+// geometrySource fills an .obj or .ply file with the scene that a buffer of positions belongs to.
+type geometrySource struct{ *kernelBuffer }
+
+// findGeometry returns the last scene of the named node. An empty name means the last scene of all.
+func findGeometry(w *workspace.Workspace, name, file string) (dataSource, error) {
+	for _, place := range slices.Backward(nodesNamed(w, name)) {
+		for _, buffer := range slices.Backward(buffersOf(w.Chain()[place], place)) {
+			if buffer.role == binding.Positions {
+				return geometrySource{buffer}, nil
+			}
+		}
+	}
+	if name != "" {
+		return nil, fmt.Errorf("--buffer %s=%s: a mesh takes the name of a node that makes geometry, and there is no such node", name, file)
+	}
+	return nil, fmt.Errorf("no kernel makes geometry, so there is no mesh to write to %s", file)
+}
+
+func (s geometrySource) read(e *engine.Engine, _ int) (*outputNumbers, error) {
+	for _, stage := range slices.Backward(e.Plan.Stages) {
+		if stage.Draw != nil && e.Plan.Resources[stage.Draw.Positions].Name == s.memoryName {
+			geometry, err := e.ReadGeometry(stage.Draw)
+			return &outputNumbers{mesh: geometry, notes: notesOnLines(stage.Draw)}, err
+		}
+	}
+	return nil, fmt.Errorf("%s has drawn no geometry", s.node.Label())
+}
+
+func notesOnLines(draw *plan.Draw) []string {
+	if draw.Style != binding.Lines && draw.Style != binding.Strip {
+		return nil
+	}
+	return []string{"a mesh's file gets the vertices of the scene, but not the lines between them"}
+}
