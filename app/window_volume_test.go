@@ -3,6 +3,7 @@ package app
 import (
 	"testing"
 
+	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/image/imagefile"
 	"example.com/kernelscope/internal/image/pixel"
@@ -38,6 +39,12 @@ func TestAnEditTurnsFramesIntoAVolumeAndBack(t *testing.T) {
 	p.waitForRed(50)
 	p.do(func(v *Viewer) { v.Player.SetVolumeView(render.VolumeView{Projection: render.MaximumProjection}) })
 	p.waitForRed(90)
+
+	// The input is compared in the same view as the result.
+	p.waitFor("the result equals the input", func(v *Viewer) bool {
+		errors := v.Inspector.Inspect(inspector.Request{Compare: inspector.Difference}).Errors
+		return errors != nil && errors.Channels[0].Max < 1e-6 && errors.Channels[0].Min > -1e-6
+	})
 	p.do(func(v *Viewer) { v.Exporter.ExportPicture(dir + "/out.tif") })
 	testkit.Until(t, "the whole volume is exported", func() bool {
 		info, err := imagefile.Probe(dir + "/out.tif")

@@ -159,6 +159,10 @@ func (t *Texture) Copy() (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.size.IsVolume() {
+		clone.CopyFrom(t)
+		return clone, nil
+	}
 	w := int32(t.size.W)
 	h := int32(t.size.H)
 	gl.BlitNamedFramebuffer(t.ensureFramebuffer(), clone.ensureFramebuffer(), 0, 0, w, h, 0, 0, w, h, gl.COLOR_BUFFER_BIT, gl.NEAREST)

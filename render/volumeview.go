@@ -55,8 +55,21 @@ func (v VolumeView) PictureSize(volume pixel.Size) pixel.Size {
 	return [3]pixel.Size{volume.Flat(), {W: volume.W, H: volume.D}, {W: volume.D, H: volume.H}}[v.Axis]
 }
 
-// DrawVolume draws a view of a 3D texture into a 2D texture of the view's PictureSize.
-func (p *Painter) DrawVolume(target, volume *Texture, view VolumeView) error {
+// DrawVolume draws a view of a 3D texture. It reuses the 2D texture old, which may be nil, if that has the view's size, and frees it
+// otherwise. The caller owns the texture that is returned, even after an error.
+func (p *Painter) DrawVolume(old, volume *Texture, view VolumeView) (picture *Texture, err error) {
+	picture = old
+	if size := view.PictureSize(volume.size); old == nil || old.size != size || old.format != volume.format {
+		old.Close()
+		picture, err = NewTexture(size, volume.format, nil)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return picture, p.drawVolumeInto(picture, volume, view)
+}
+
+func (p *Painter) drawVolumeInto(target, volume *Texture, view VolumeView) error {
 	framebuffer, err := target.asTarget()
 	if err := cmp.Or(err, volume.token.ReadInGL(), p.volumeView.use()); err != nil {
 		return err

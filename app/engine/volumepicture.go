@@ -37,12 +37,6 @@ func (e *Engine) drawVolumePicture() (err error) {
 		p.close()
 		return nil
 	}
-	if size := p.view.PictureSize(volume.Size()); p.texture == nil || p.texture.Size() != size {
-		p.close()
-		p.texture, err = render.NewTexture(size, volume.Format(), nil)
-		if err != nil {
-			return err
-		}
-	}
-	return e.Painter.DrawVolume(p.texture, volume, p.view)
+	p.texture, err = e.Painter.DrawVolume(p.texture, volume, p.view)
+	return err
 }

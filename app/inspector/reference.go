@@ -30,11 +30,16 @@ type reference struct {
 	fixed   bool         // The reference is a still file or a pinned result. Otherwise it follows the shown frame.
 	picture *pixel.Image // What the texture was filled from, unless it is a pinned result.
 
+	// If the reference is a volume, the texture is this view of it.
+	volume *render.Texture
+	view   render.VolumeView
+
 	forScreen, inResultSpace conversionCache
 }
 
 func (r *reference) clear() {
 	r.texture.Close()
+	r.volume.Close()
 	r.forScreen.close()
 	r.inResultSpace.close()
 	*r = reference{coloredTexture: coloredTexture{serial: r.serial + 1}}
@@ -61,9 +66,13 @@ func (in *Inspector) CompareWithInput() {
 // CompareWithFile compares the result with a picture, or with the same frame of a video or a sequence.
 func (in *Inspector) CompareWithFile(path string) {
 	in.loadingReference++
+	asVolume := in.deps.Engine.FrontVolume() != nil
 	in.deps.Loop.Background(func() func() {
 		file := workspace.Input{Name: path}
 		err := file.Read(in.deps.Loop.Context)
+		if err == nil && file.SetVolume(asVolume) {
+			err = file.ReadFirstFrame(in.deps.Loop.Context)
+		}
 		return func() {
 			in.loadingReference--
 			switch {
@@ -88,7 +97,7 @@ func (in *Inspector) Pin() {
 		return
 	}
 	result := in.result()
-	pinned, err := result.texture.Copy()
+	pinned, err := cmp.Or(in.deps.Engine.FrontVolume(), result.texture).Copy()
 	if err != nil {
 		in.deps.Messages.Warn(err)
 		return
@@ -119,6 +128,22 @@ func (in *Inspector) updateReference() {
 	default:
 		in.uploadReference(wanted)
 	}
+	if in.reference.volume != nil && in.reference.view != in.deps.Engine.VolumeView() {
+		in.drawReferenceVolume()
+	}
+}
+
+// drawReferenceVolume gives a reference that is a volume the same view as the result.
+func (in *Inspector) drawReferenceVolume() {
+	r := &in.reference
+	r.view = in.deps.Engine.VolumeView()
+	r.serial++
+	var err error
+	r.texture, err = in.deps.Engine.Painter.DrawVolume(r.texture, r.volume, r.view)
+	if err != nil {
+		in.deps.Messages.Warn(err)
+	}
+	in.readings.ReferenceSize = r.view.PictureSize(r.volume.Size())
 }
 
 func (in *Inspector) uploadReference(input workspace.Input) {
@@ -136,12 +161,17 @@ func (in *Inspector) clearReference() { in.setReference("", nil, colorspace.Spac
 // setReference takes ownership of the texture, which may be nil.
 func (in *Inspector) setReference(name string, texture *render.Texture, space colorspace.Space) {
 	in.reference.clear()
-	in.reference.texture = texture
 	in.reference.space = space
 
 	in.readings.ReferenceName = name
 	in.readings.ReferenceSize = pixel.Size{}
-	if texture != nil {
+	switch {
+	case texture == nil:
+	case texture.Size().IsVolume():
+		in.reference.volume = texture
+		in.drawReferenceVolume()
+	default:
+		in.reference.texture = texture
 		in.readings.ReferenceSize = texture.Size()
 	}
 	in.deps.Loop.DrawOnce()

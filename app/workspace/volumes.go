@@ -49,24 +49,29 @@ func (w *Workspace) VolumeInputs() []bool {
 	return volumes
 }
 
-// UpdateVolumes makes each input a volume or frames, as the graph now needs. An input that changes is marked with NoFrame.
+// UpdateVolumes makes each input a volume or frames, as the graph now needs.
 func (w *Workspace) UpdateVolumes() {
 	for i, volume := range w.VolumeInputs() {
-		in := &w.Inputs[i]
-		if in.Footage == nil {
-			continue
-		}
-		source := in.Footage.AsVolume(volume)
-		if source == in.Footage {
-			continue
-		}
-		in.Footage = source
-		in.Moves = source.Frames > 1
-		in.Frame = NoFrame
-		if in.Picture != nil { // One slice suits any kernel, until the input has been read again.
-			in.Picture = in.Picture.Slice(0)
-		}
+		w.Inputs[i].SetVolume(volume)
 	}
+}
+
+// SetVolume chooses between a volume and frames, and reports whether that is a change. A change marks the input with NoFrame.
+func (in *Input) SetVolume(volume bool) (changed bool) {
+	if in.Footage == nil {
+		return false
+	}
+	source := in.Footage.AsVolume(volume)
+	if source == in.Footage {
+		return false
+	}
+	in.Footage = source
+	in.Moves = source.Frames > 1
+	in.Frame = NoFrame
+	if in.Picture != nil { // One slice suits any kernel, until the input has been read again.
+		in.Picture = in.Picture.Slice(0)
+	}
+	return true
 }
 
 // volumeArguments names the 3D images that get one of the node's inputs. A .cube among the inputs makes them tables.

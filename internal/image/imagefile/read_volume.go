@@ -17,11 +17,7 @@ func StackSlices(name string, depth int, decode func(z int) (*pixel.Image, error
 		return nil, err
 	}
 	size := pixel.Size{W: first.Size.W, H: first.Size.H, D: depth}
-	err = size.Check()
-	if err == nil {
-		err = memory.Check(size.Pixels() * first.Format.Bytes())
-	}
-	if err != nil {
+	if err := checkVolumeFits(size, first.Format); err != nil {
 		return nil, fmt.Errorf("cannot read %s as a volume: %w", name, err)
 	}
 
@@ -50,6 +46,18 @@ func StackSlices(name string, depth int, decode func(z int) (*pixel.Image, error
 	}
 	volume.SourceInfo.Grey = !slices.Contains(grey, false)
 	return volume, nil
+}
+
+// checkVolumeFits refuses a volume that is past the limits, or that would leave no room for its copy on the way to the device.
+func checkVolumeFits(size pixel.Size, format pixel.Format) error {
+	if err := size.Check(); err != nil {
+		return err
+	}
+	bytes := size.Pixels() * format.Bytes()
+	if host := memory.HostBytes(); bytes > host/2 {
+		return fmt.Errorf("at %v it takes %d MiB, which is more than half of this machine's %d MiB; crop it", size, bytes>>20, host>>20)
+	}
+	return memory.Check(bytes)
 }
 
 func describeSlice(m *pixel.Image) string {
