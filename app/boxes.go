@@ -23,6 +23,7 @@ type Box struct {
 	Node     *workspace.Node
 	Time     time.Duration // How long the node took when it last ran.
 	Fused    bool          // The node shares a launch with others. The last node of the launch has the time of all.
+	Rounds   int           // How often the node runs in a frame.
 	Bypassed bool
 	Broken   bool // The node's last build has failed.
 }
@@ -48,13 +49,19 @@ func (v *Viewer) Boxes() (boxes []Box) {
 			Bypassed: n.Bypassed(),
 			Broken:   v.Reloader.Problem(n) != nil,
 		}
-		box.Ins, box.Outs = n.Pins()
+		box.Rounds = v.engine.Graph.Rounds(n)
+		box.Ins, box.Outs = doc.PinsOf(n)
+		if n.Pipeline != nil {
+			for _, inner := range n.Pipeline.Chain() {
+				box.Time += v.Player.NodeTime(inner.Label())
+			}
+		}
 		boxes = append(boxes, box)
 	}
 
 	for i := range boxes {
 		boxes[i].Viewed = boxes[i].Name == doc.Viewed().Name
-		boxes[i].Output = boxes[i].Name == doc.Output().Name
+		boxes[i].Output = doc.IsOutput(boxes[i].Name)
 	}
 	return boxes
 }

@@ -23,6 +23,7 @@ type Status struct {
 	Isolated bool // The kernels run in a child process.
 
 	Problems []problem.Error
+	Refusals []*workspace.RefusedKernelError // The problems that another role for an argument may solve.
 	Warnings []string
 	Findings []playback.Finding // What the check and the guards have found, with the mistakes first.
 	Notice   mainloop.Notice
@@ -64,6 +65,7 @@ func (v *Viewer) Status() Status {
 		Isolated: v.engine.RunsInWorker(),
 
 		Problems: v.problems(),
+		Refusals: v.refusals(),
 		Warnings: v.warnings(),
 		Findings: player.Findings(),
 		Notice:   v.Messages.Latest(),
@@ -108,14 +110,17 @@ func (v *Viewer) stepTimes() []engine.StepTime {
 	return append(slices.Clone(times), display)
 }
 
-func (v *Viewer) problems() (problems []problem.Error) {
+// problemErrors returns the error of each part that can have a problem. Most of them are nil.
+func (v *Viewer) problemErrors() []error {
 	errs := []error{v.Opener.Problem()}
 	for _, n := range v.Document.Nodes {
 		errs = append(errs, v.Reloader.Problem(n))
 	}
-	errs = append(errs, v.Player.Problem(), v.autosaver.Fault())
+	return append(errs, v.Player.Problem(), v.autosaver.Fault())
+}
 
-	for _, err := range errs {
+func (v *Viewer) problems() (problems []problem.Error) {
+	for _, err := range v.problemErrors() {
 		if err != nil {
 			problems = remark.Add(problems, problem.Of(err))
 		}

@@ -47,6 +47,16 @@ func askForKernel(ctx *drawContext, onChosen func(path string)) {
 	})
 }
 
+// askForKernelOrPipeline asks for any file that a node can run.
+func askForKernelOrPipeline(ctx *drawContext, onChosen func(path string)) {
+	canRun := func(path string) bool { return source.HasExtension(path) || pipelinefile.HasExtension(path) }
+	ctx.chooseFile(fileRequest{
+		title:    "Choose a kernel, shader or pipeline",
+		options:  filechooser.Options{Verb: "Open", Filter: canRun},
+		onChosen: onChosen,
+	})
+}
+
 // askForFootage asks for a picture, a sequence or a video.
 func askForFootage(ctx *drawContext, title string, onChosen func(path string)) {
 	ctx.chooseFile(fileRequest{

@@ -113,16 +113,13 @@ func (b *transportBar) axis(ctx *drawContext, width float32) frameAxis {
 // drawLength draws the field for the number of frames, and the current time.
 func (b *transportBar) drawLength(ctx *drawContext) {
 	doc := ctx.viewer.Document
-	settings := doc.Settings()
-	hint := "no end"
+	field := lengthField(ctx)
+	field.hint = "no end"
 	if ctx.status.Frames > 0 {
-		hint = strconv.Itoa(ctx.status.Frames)
+		field.hint = strconv.Itoa(ctx.status.Frames)
 	}
-	editValue(ctx, &b.fields, valueField{id: "##length", hint: hint, width: ctx.px(64)}, &settings.Frames, parseFrameCount)
-	tooltip("The number of frames")
-	if settings != doc.Settings() {
-		ctx.viewer.Graph.SetSettings(settings)
-	}
+	field.presets = nil // The bar has no room for their menu.
+	field.drawValue(&b.fields, ctx.px(64))
 
 	imgui.SameLine()
 	coloredText(dimColor, fmt.Sprintf("%.2f s", float64(doc.Frame)/doc.FPS))

@@ -126,6 +126,7 @@ func editCommands(ctx *drawContext, source *sourcePanel) []command {
 		separator,
 		{name: "Add a node…", keys: "Shift+A", chord: shift | imgui.KeyA, run: func() { askForNode(ctx) }},
 		{name: "Bypass the selected nodes", keys: "Ctrl+B", chord: ctrl | imgui.KeyB, run: func() { bypassSelectedNodes(ctx) }},
+		{name: "Group the selected nodes", keys: "Ctrl+J", chord: ctrl | imgui.KeyJ, run: func() { groupSelectedNodes(ctx) }},
 		{name: "Delete the selection", keys: "Delete", chord: imgui.KeyDelete, run: func() { deleteSelection(ctx) }},
 		{name: "Fit the graph", keys: "Shift+F", chord: shift | imgui.KeyF, run: ctx.graphView.fit},
 		{name: "Tidy the graph", keys: "Shift+T", chord: shift | imgui.KeyT, run: ctx.graphView.tidy},

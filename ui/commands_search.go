@@ -11,8 +11,8 @@ import (
 func askForNode(ctx *drawContext) {
 	items := []searchItem{
 		{
-			Entry: search.Entry{Name: "From a file…", Description: "A kernel or a shader of your own"},
-			run:   func() { askForKernel(ctx, func(path string) { addNode(ctx, path) }) },
+			Entry: search.Entry{Name: "From a file…", Description: "A kernel, a shader or another pipeline"},
+			run:   func() { askForKernelOrPipeline(ctx, func(path string) { addNode(ctx, path) }) },
 		},
 		{
 			Entry: search.Entry{Name: "Input…", Description: "A picture or a video"},

@@ -118,6 +118,8 @@ func pinLabel(pins []workspace.Pin, row int) string {
 		return ""
 	case pins[row].Ref.Previous:
 		return pins[row].Name + " (last frame)"
+	case pins[row].Carried:
+		return pins[row].Name + " (carried)"
 	}
 	return pins[row].Name
 }

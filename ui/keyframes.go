@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -26,7 +27,7 @@ func controlAnimation(ctx *drawContext, node *workspace.Node, control int) anima
 	name := node.Kernel.Controls[control].Name
 	a := animation{
 		id:        fmt.Sprint(node.ID(), ".", name),
-		label:     node.Name() + "." + name,
+		label:     strings.TrimPrefix(node.Name()+"."+name, "."),
 		keys:      node.Keys(control),
 		setKeys:   func(keys keyframe.Track) { ctx.viewer.Graph.SetKeys(node, control, keys) },
 		toggleKey: func() { ctx.viewer.Graph.ToggleKey(node, control) },
@@ -47,7 +48,7 @@ func cameraAnimation(ctx *drawContext) animation {
 
 // animationsWithKeys lists everything that has keyframes.
 func animationsWithKeys(ctx *drawContext) (animations []animation) {
-	for _, node := range ctx.viewer.Document.Nodes {
+	for _, node := range ctx.viewer.Document.NodesWithControls() {
 		for control := range node.Values {
 			if node.Keys(control) != nil {
 				animations = append(animations, controlAnimation(ctx, node, control))

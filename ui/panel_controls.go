@@ -27,6 +27,7 @@ func (p *controlsPanel) draw(ctx *drawContext) {
 		return
 	}
 	p.contentTop = imgui.CursorScreenPos().Y
+	p.drawPublished(ctx)
 	for _, box := range boxes {
 		if box.Node != nil {
 			imgui.PushIDInt(int32(box.Node.ID()))
@@ -138,7 +139,7 @@ func (*controlsPanel) drawKernelChoice(ctx *drawContext, node *workspace.Node) {
 
 	switch {
 	case picked == len(choices)-1:
-		askForKernel(ctx, func(path string) { graph.SetKernel(node, path) })
+		askForKernelOrPipeline(ctx, func(path string) { graph.SetKernel(node, path) })
 	case picked >= 0:
 		graph.SetKernel(node, choices[picked])
 	}

@@ -16,6 +16,11 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 	control := node.Kernel.Controls[index]
 	imgui.PushIDInt(int32(index))
 	defer imgui.PopID()
+	defer popup("menu", func() { p.drawControlMenu(ctx, node, index) })
+	if node.Expression(index) != "" {
+		p.drawExpressionRow(ctx, node, index)
+		return
+	}
 
 	imgui.BeginGroup()
 	ctx.rowLabel(control.Name)
@@ -23,7 +28,7 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 	if control.Limit != nil {
 		kind += fmt.Sprintf(", limited to %v", control.Limit)
 	}
-	tooltip(strings.TrimSpace(control.Help + "\n" + kind + ". Ctrl-click a slider to type a value."))
+	tooltip(strings.TrimSpace(control.Help + "\n" + kind + ". Ctrl-click a slider to type a value, and right-click for more."))
 
 	values := slices.Clone(node.Values[index])
 	width := widthBesideIcon() - iconSpacing()
@@ -42,7 +47,9 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 		changed = p.pending.filter(node, index, values, changed)
 	}
 
-	rightClicked := imgui.IsItemClickedV(imgui.MouseButtonRight) && !control.Color
+	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
+		imgui.OpenPopupStr("menu")
+	}
 	imgui.SameLine()
 	drawKeyButton(ctx, controlAnimation(ctx, node, index))
 	imgui.SameLine()
@@ -50,7 +57,7 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 	resetPressed := iconButton("reset", resetIcon, "Back to its default")
 	imgui.EndDisabled()
 
-	if rightClicked || resetPressed {
+	if resetPressed {
 		ctx.viewer.Graph.ResetControl(node, index)
 	} else if changed {
 		ctx.viewer.Graph.SetControl(node, index, values)

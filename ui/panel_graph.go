@@ -6,6 +6,7 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app"
+	"example.com/kernelscope/app/workspace"
 )
 
 // graphPanel draws the inputs and the nodes as boxes, joined by wires.
@@ -89,6 +90,12 @@ func drawBoxMenu(ctx *drawContext, box app.Box) {
 	if imgui.MenuItemBoolV("Make it the pipeline's output", "", box.Output, true) {
 		graph.SetOutput(box.Outs[0].Ref)
 	}
+	if imgui.MenuItemBoolV("Make it a further output", "", false, !box.Output) {
+		graph.Change(func(w *workspace.Workspace) error {
+			w.AddOutput(box.Outs[0].Ref)
+			return nil
+		})
+	}
 
 	if box.Node == nil {
 		if imgui.MenuItemBool("Choose another file…") {
@@ -100,6 +107,15 @@ func drawBoxMenu(ctx *drawContext, box app.Box) {
 		return
 	}
 
+	if imgui.MenuItemBool("Settings…") {
+		ctx.showPanel(nodePanelName)
+	}
+	if imgui.MenuItemBool("Group the selected nodes") {
+		groupSelectedNodes(ctx)
+	}
+	if box.Node.Pipeline != nil && imgui.MenuItemBool("Open its pipeline") {
+		ctx.viewer.Browser.Open(box.Node.Ref)
+	}
 	if imgui.MenuItemBoolV("Bypass", "", box.Bypassed, true) {
 		graph.SetBypassed(box.Node, !box.Bypassed)
 	}

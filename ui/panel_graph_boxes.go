@@ -63,6 +63,10 @@ func drawBox(ctx *drawContext, scene *graphScene, index int) {
 	}
 
 	rounding := 4 * ctx.graphView.zoom
+	if box.Node != nil && box.Node.Spec.Group != "" {
+		const margin = 7
+		p.list.AddRectFilledV(p.at(-margin, -2), p.at(box.size.X+margin, box.size.Y+margin), packColor(expressionColor, 0.2), 2*rounding, 0)
+	}
 	p.list.AddRectFilledV(from, to, packColor(boxFill, 1), rounding, 0)
 	titleEnd := p.at(box.size.X, noteHeight+titleHeight)
 	p.list.AddRectFilledV(from, titleEnd, packColor(boxTitleColor(box.Box), 1), rounding, imgui.DrawFlagsRoundCornersTop)
@@ -85,7 +89,7 @@ func drawBox(ctx *drawContext, scene *graphScene, index int) {
 
 func (p boxPainter) drawTexts() {
 	box := p.box
-	note := textRow{left: boxNote(box.Box), middleY: noteHeight/2 - 1, fontSize: 13, color: dimColor}
+	note := textRow{left: boxNote(box.Box), right: roundsNote(box.Box), middleY: noteHeight/2 - 1, fontSize: 13, color: dimColor}
 	if box.Broken {
 		note.color = errorColor
 	}
@@ -145,6 +149,17 @@ func boxNote(box app.Box) string {
 		return "fused"
 	}
 	return ""
+}
+
+// roundsNote returns a node's group and the number of its rounds, or an empty text for a node that runs alone and once.
+func roundsNote(box app.Box) string {
+	switch {
+	case box.Node == nil:
+		return ""
+	case box.Rounds > 1:
+		return fmt.Sprintf("%s ×%d", box.Node.Spec.Group, box.Rounds)
+	}
+	return box.Node.Spec.Group
 }
 
 func boxTitleColor(box app.Box) imgui.Vec4 {

@@ -3,7 +3,6 @@ package ui
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/AllenDang/cimgui-go/imgui"
 
@@ -52,8 +51,28 @@ func (p *pipelinePanel) drawInput(ctx *drawContext, index int, input workspace.I
 
 	imgui.SameLine()
 	remove = iconButton("remove", closeIcon, "Take this input out of the graph")
+	if ctx.viewer.Document.Bound() {
+		p.drawInputName(ctx, index, input)
+	}
 	p.drawLayerChoice(ctx, index, input)
 	return remove
+}
+
+// drawInputName draws the input's name, and the switch that marks the input as data.
+func (p *pipelinePanel) drawInputName(ctx *drawContext, index int, input workspace.Input) {
+	ctx.rowLabel("Name")
+	settingField{
+		value: ctx.viewer.Document.InputNames[index], help: "Wires, sizes and expressions know the input by this name",
+		apply: changing(ctx, func(w *workspace.Workspace, name string) error { return w.RenameInput(index, name) }),
+	}.drawValue(&p.fields, widthBesideIcon()-textWidth("Data "))
+
+	imgui.SameLine()
+	imgui.BeginDisabledV(input.Footage == nil)
+	if imgui.Checkbox("Data", &input.IsData) {
+		ctx.viewer.Inputs.SetIsData(index, input.IsData)
+	}
+	imgui.EndDisabled()
+	tooltip("The file holds numbers and not colours, so its values are never converted")
 }
 
 // drawLayerChoice chooses which layer the kernels get, if the input's file has several layers or bands.
@@ -83,11 +102,19 @@ func (*pipelinePanel) drawLayerChoice(ctx *drawContext, index int, input workspa
 
 func (p *pipelinePanel) drawSettings(ctx *drawContext) {
 	doc := ctx.viewer.Document
-	settings := doc.Settings()
-	editSetting(ctx, &p.fields, "Size", "the first input's", &settings.Size, pixel.ParseSize)
-	editSetting(ctx, &p.fields, "Rate", fmt.Sprintf("%g frames a second", doc.FPS), &settings.FPS, frames.ParseRate)
-	editSetting(ctx, &p.fields, "Length", "in frames", &settings.Frames, parseFrameCount)
+	for _, field := range []settingField{
+		pipelineField(ctx, "Size", "the first input's", pixel.ParseSize, func(s *workspace.Settings) *pixel.Size { return &s.Size },
+			"1280x720", "1920x1080", "3840x2160"),
+		pipelineField(ctx, "Format", "rgba32f", pixel.ParseFormat, func(s *workspace.Settings) *pixel.Format { return &s.Format },
+			"rgba16f", "rgba16", "rgba8"),
+		pipelineField(ctx, "Rate", fmt.Sprintf("%g frames a second", doc.FPS), frames.ParseRate, func(s *workspace.Settings) *float64 { return &s.FPS },
+			"24", "25", "30", "60"),
+		lengthField(ctx),
+	} {
+		field.draw(ctx, &p.fields)
+	}
 
+	settings := doc.Settings()
 	linear := settings.Transfer == plan.LinearTransfer
 	imgui.Checkbox("Work in linear light", &linear)
 	tooltip("Decode each picture by its own curve before the kernels, and encode after")
@@ -101,6 +128,12 @@ func (p *pipelinePanel) drawSettings(ctx *drawContext) {
 	}
 }
 
+func lengthField(ctx *drawContext) settingField {
+	field := pipelineField(ctx, "Length", "in frames", parseFrameCount, func(s *workspace.Settings) *int { return &s.Frames }, "30", "60", "120", "300")
+	field.help = "The number of frames"
+	return field
+}
+
 func parseFrameCount(text string) (int, error) {
 	count, err := strconv.ParseUint(text, 10, 31)
 	if err != nil {
@@ -109,39 +142,15 @@ func parseFrameCount(text string) (int, error) {
 	return int(count), nil
 }
 
-// editSetting draws a labelled text field for a value. An empty field stands for the zero value, and shows the hint.
-func editSetting[T comparable](ctx *drawContext, fields *textFields, name, hint string, value *T, parse func(string) (T, error)) {
-	ctx.rowLabel(name)
-	editValue(ctx, fields, valueField{id: "##" + name, hint: hint, width: -1}, value, parse)
-}
-
-// valueField describes the text field of editValue.
-type valueField struct {
-	id, hint string
-	width    float32
-}
-
-// editValue is editSetting without the label.
-func editValue[T comparable](ctx *drawContext, fields *textFields, field valueField, value *T, parse func(string) (T, error)) {
-	var zero T
-	shown := ""
-	if *value != zero {
-		shown = fmt.Sprint(*value)
+// pipelineField returns the field for one of the pipeline's settings, which the function picks out.
+func pipelineField[T comparable](ctx *drawContext, label, hint string, parse func(string) (T, error), pick func(*workspace.Settings) *T, presets ...string) settingField {
+	settings := ctx.viewer.Document.Settings()
+	return settingField{
+		label: label, hint: hint, value: textUnlessZero(*pick(&settings)),
+		presets: func() []preset { return presetsOf(presets...) },
+		apply: parsing(ctx, parse, func(w *workspace.Workspace, value T) {
+			*pick(&settings) = value
+			w.SetSettings(settings)
+		}),
 	}
-	typed, done := fields.edit(field.id, field.hint, shown, field.width)
-	if !done {
-		return
-	}
-
-	typed = strings.TrimSpace(typed)
-	if typed == "" {
-		*value = zero
-		return
-	}
-	parsed, err := parse(typed)
-	if err != nil {
-		ctx.viewer.Messages.Warn(err)
-		return
-	}
-	*value = parsed
 }

@@ -12,13 +12,15 @@ import (
 )
 
 // problemsPanel lists the errors, the findings and the warnings, and switches the check on and off.
-type problemsPanel struct{}
+type problemsPanel struct {
+	fields textFields
+}
 
-var _ countingPanel = problemsPanel{}
+var _ countingPanel = (*problemsPanel)(nil)
 
-func (problemsPanel) count(ctx *drawContext) int { return len(ctx.messages) }
+func (*problemsPanel) count(ctx *drawContext) int { return len(ctx.messages) }
 
-func (problemsPanel) draw(ctx *drawContext) {
+func (p *problemsPanel) draw(ctx *drawContext) {
 	checking := ctx.status.Checking
 	if imgui.Checkbox("Check the kernels for bugs", &checking) {
 		ctx.viewer.Player.SetChecking(checking)
@@ -36,6 +38,8 @@ func (problemsPanel) draw(ctx *drawContext) {
 		coloredText(color, text)
 	}
 
+	p.drawRoleMenus(ctx)
+
 	ctx.pushCodeFont()
 	defer imgui.PopFont()
 	columns := int(imgui.ContentRegionAvail().X / textWidth("#"))
@@ -46,6 +50,22 @@ func (problemsPanel) draw(ctx *drawContext) {
 		} else {
 			drawMessage(ctx, m, columns)
 		}
+	}
+}
+
+// drawRoleMenus offers the roles that each argument of a refused kernel can have.
+func (p *problemsPanel) drawRoleMenus(ctx *drawContext) {
+	for _, refusal := range ctx.status.Refusals {
+		imgui.PushIDInt(int32(refusal.Node.ID()))
+		for _, param := range refusal.Params {
+			imgui.PushIDStr(param.Name)
+			imgui.AlignTextToFramePadding()
+			plainText("The role of " + refusal.Node.Label() + "." + param.Name)
+			imgui.SameLine()
+			roleField(ctx, refusal.Node, refusedArgument(param)).drawValue(&p.fields, ctx.px(220))
+			imgui.PopID()
+		}
+		imgui.PopID()
 	}
 }
 

@@ -41,6 +41,7 @@ func newPanels(source *sourcePanel) []panelEntry {
 		{name: sourcePanelName, area: leftArea, panel: source, noMargin: true},
 
 		{name: controlsPanelName, area: upperRightArea, panel: &controlsPanel{}},
+		{name: nodePanelName, area: upperRightArea, panel: &nodePanel{}},
 		{name: "Pipeline", area: upperRightArea, panel: &pipelinePanel{}},
 		{name: routePanelName, area: upperRightArea, panel: routePanel{}},
 
@@ -49,7 +50,7 @@ func newPanels(source *sourcePanel) []panelEntry {
 		{name: "Profile", area: lowerRightArea, panel: profilePanel{}},
 
 		{name: graphPanelName, area: bottomArea, panel: &graphPanel{}, noMargin: true},
-		{name: problemsPanelName, area: bottomArea, panel: problemsPanel{}},
+		{name: problemsPanelName, area: bottomArea, panel: &problemsPanel{}},
 		{name: consolePanelName, area: bottomArea, panel: &consolePanel{}},
 		{name: "Buffers", area: bottomArea, panel: &buffersPanel{}},
 		{name: "Interop", area: bottomArea, panel: interopPanel{}},

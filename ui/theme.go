@@ -16,13 +16,14 @@ const (
 
 // These are the colours of text and lines. Yellow and red are only for problems.
 var (
-	textColor    = rgb(0xe4e7ee)
-	dimColor     = rgb(0x8d94a5)
-	accentColor  = rgb(0x5aa9ff)
-	goodColor    = rgb(0x6fd49a)
-	warningColor = rgb(0xf0c060)
-	errorColor   = rgb(0xff9c94)
-	keyColor     = rgb(0x6fd49a)
+	textColor       = rgb(0xe4e7ee)
+	dimColor        = rgb(0x8d94a5)
+	accentColor     = rgb(0x5aa9ff)
+	goodColor       = rgb(0x6fd49a)
+	warningColor    = rgb(0xf0c060)
+	errorColor      = rgb(0xff9c94)
+	keyColor        = rgb(0x6fd49a)
+	expressionColor = rgb(0xc3a6ff) // It also marks the nodes of a group.
 
 	pinLabelColor   = rgb(0xb9c2d4)
 	boxOutlineColor = rgb(0x4a5268)

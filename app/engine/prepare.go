@@ -72,8 +72,15 @@ func (e *Engine) sourcesOf(p *plan.Plan, chain []*workspace.Node) map[int]*sourc
 			sources[i] = e.ReviseSource(n, p.Sizes[i])
 		}
 	}
+	var fused []*source.Source // The rounds of a group have equal sources, which must be built only once.
 	for _, fusion := range p.Fusions {
-		sources[fusion.Node()] = e.fusedSource(fusion, chain)
+		src := e.fusedSource(fusion, chain)
+		if i := slices.IndexFunc(fused, src.Same); i >= 0 {
+			src = fused[i]
+		} else {
+			fused = append(fused, src)
+		}
+		sources[fusion.Node()] = src
 	}
 	return sources
 }

@@ -13,6 +13,7 @@ import (
 
 // buildRequest is a copy of what a build needs, so that the build can run while the node changes.
 type buildRequest struct {
+	node      *workspace.Node // The build only names it in an error.
 	ref       string
 	running   string // The name of the kernel that the node runs now, if it runs one.
 	options   source.Options
@@ -49,7 +50,7 @@ func (r *Reloader) Rebuild(n *workspace.Node) {
 	r.deps.Loop.DrawOnce()
 	r.deps.Player.RecycleWorker()
 
-	request := buildRequest{ref: n.Ref, options: r.deps.Document.BuildOptions(n), overrides: n.Overrides(), shaders: r.shaders}
+	request := buildRequest{node: n, ref: n.Ref, options: r.deps.Document.BuildOptions(n), overrides: n.Overrides(), shaders: r.shaders}
 	state.shaders = r.shaders
 	request.options.Unsaved = r.deps.Editor.UnsavedTexts()
 	request.pipeline = r.deps.Document.SubPipelineRequest(n)
@@ -88,6 +89,9 @@ func (q buildRequest) build(workers *isolation.WorkerSupervisor) (b buildResult)
 		}
 	}
 	b.kernel, b.err = binding.Bind(b.loaded.Name(), b.Kernels, b.entry, q.overrides...)
+	if b.err != nil {
+		b.err = workspace.Refused(q.node, b.Kernels, b.entry, b.err)
+	}
 	return b
 }
 

@@ -31,6 +31,7 @@ type InputLoader struct {
 type loadRequest struct {
 	input   int // An index past the last input adds an input.
 	layer   string
+	isData  *bool                           // If it is nil, the input stays as it is.
 	find    func() (path string, err error) // It runs in the background.
 	onEnded func(path string, err error)
 }
@@ -68,6 +69,18 @@ func (in *InputLoader) SetLayer(input int, layer string) {
 	})
 }
 
+// SetIsData says whether an input holds data and not colours, and reads the input again.
+func (in *InputLoader) SetIsData(input int, isData bool) {
+	old := in.deps.Document.Inputs[input]
+	in.load(loadRequest{
+		input:   input,
+		layer:   old.Layer,
+		isData:  &isData,
+		find:    func() (string, error) { return old.Name, nil },
+		onEnded: func(string, error) {},
+	})
+}
+
 func (in *InputLoader) load(request loadRequest) {
 	w := in.deps.Document.Workspace
 	loaded := workspace.Input{Layer: request.layer}
@@ -75,6 +88,9 @@ func (in *InputLoader) load(request loadRequest) {
 	if request.input < len(w.InputNames) {
 		name = w.InputNames[request.input]
 		loaded.IsData = w.Inputs[request.input].IsData
+	}
+	if request.isData != nil {
+		loaded.IsData = *request.isData
 	}
 	in.latestLoad[name]++
 	number := in.latestLoad[name]

@@ -28,9 +28,10 @@ type Opener struct {
 	problem error // Why the document's workspace could not be bound.
 	fatal   error // A mistake on the command line, which closes the window.
 
-	unboundFiles []string // The watched names of the files that the workspace reads, while it is not bound.
-	file         pipelineFileState
-	leftover     *recovery.State
+	hasChosenRoles bool     // The origin holds roles that the user has chosen in the window, and that are not saved.
+	unboundFiles   []string // The watched names of the files that the workspace reads, while it is not bound.
+	file           pipelineFileState
+	leftover       *recovery.State
 }
 
 // openRequest is one attempt to open a workspace.
@@ -97,6 +98,7 @@ func (o *Opener) OpenPipeline(pipeline workspace.Pipeline) {
 				return
 			}
 			o.setAside()
+			o.hasChosenRoles = false
 			o.deps.Document.Demo = false
 			o.deps.Autosaver.Resuming = nil
 			o.deps.Viewport.Fit()
@@ -249,6 +251,10 @@ func (o *Opener) startPlaying(origin workspace.LoadRequest) {
 
 	_ = doc.RepairWires() // Making the plan repeats this, and reports any error.
 	doc.MarkSaved()
+	if o.hasChosenRoles {
+		doc.MarkUnsaved()
+		o.hasChosenRoles = false
+	}
 	o.deps.Player.Rewind()
 	o.deps.Player.PauseOnPages()
 	o.deps.Autosaver.Remember()

@@ -98,7 +98,7 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 			var err error
 			kernel, err = binding.Bind(n.Source.Name(), kernels[i], n.kernelName, n.overrides...)
 			if err != nil {
-				return &NodeError{Node: n, Err: n.locate(err)}
+				return Refused(n, kernels[i], n.kernelName, n.locate(err))
 			}
 		}
 		n.setKernel(kernel)
@@ -123,16 +123,6 @@ func (w *Workspace) BindKernels(compile Compiler, invalid InvalidValuePolicy) er
 	}
 	return nil
 }
-
-// NodeError is the failure to bind the arguments of one node.
-type NodeError struct {
-	Node *Node
-	Err  error
-}
-
-func (e *NodeError) Error() string { return e.Err.Error() }
-
-func (e *NodeError) Unwrap() error { return e.Err }
 
 // chooseEntry finds the node's kernel among those of its source. If there are several and the ref names none, a render
 // refuses, and a window takes the first and offers the others.

@@ -137,6 +137,9 @@ func (g *Graph) SetOutput(ref pipelinefile.Ref) {
 	g.ViewOutput()
 }
 
+// AddOutput makes a picture the last of the pipeline's outputs.
+func (g *Graph) AddOutput(ref pipelinefile.Ref) { g.outputs = append(slices.Clip(g.outputs), ref) }
+
 // RepairWires makes as much of the graph run as can, after an edit or a new build. It follows renamed outputs, wires up
 // inputs that are missing, and sorts the nodes so that each comes after the nodes that it reads.
 func (g *Graph) RepairWires() error {

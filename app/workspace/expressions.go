@@ -35,6 +35,29 @@ func (n *Node) SetExpression(control int, text string) error {
 	return nil
 }
 
+// VariablesFor lists some variables that a control could follow: the published controls and the other nodes' controls of
+// its width, and the clock and the round.
+func (w *Workspace) VariablesFor(n *Node, control int) (variables []string) {
+	width := n.Kernel.Controls[control].Type.Width
+	for _, owner := range w.NodesWithControls() {
+		prefix := sizeexpr.QuoteWord(owner.Spec.Name) + "."
+		if owner == w.Published {
+			prefix = ""
+		}
+		for i, c := range owner.Kernel.Controls {
+			if c.Type.Width == width && c.Menu == nil && (owner != n || i != control) {
+				variables = append(variables, prefix+c.Name)
+			}
+		}
+	}
+	return append(variables, "time", "round")
+}
+
+// NodesWithControls returns Published and then the graph's nodes, apart from those that have no kernel yet.
+func (w *Workspace) NodesWithControls() []*Node {
+	return slices.DeleteFunc(append([]*Node{w.Published}, w.Nodes...), func(n *Node) bool { return n.Kernel == nil })
+}
+
 func (n *Node) removeExpression(control string) {
 	n.Spec.Expressions = slices.DeleteFunc(slices.Clone(n.Spec.Expressions), func(e pipelinefile.Entry) bool { return e.Name == control })
 }

@@ -238,6 +238,8 @@ func (n *Node) passThrough(ref pipelinefile.Ref) (to pipelinefile.Ref, ok bool) 
 type Pin struct {
 	Name string
 	Ref  pipelinefile.Ref
+	// Carried means that some rounds of the node's group read a picture of another round in place of Ref. Only PinsOf sets it.
+	Carried bool
 }
 
 // Pins returns the node's connections, as a drawing of the graph shows them. A seed is the last input pin.
@@ -245,7 +247,7 @@ func (n *Node) Pins() (ins, outs []Pin) {
 	// A kernel that reads no picture takes only its size from its wire.
 	for _, ref := range n.usedInputs() {
 		ref.Name = cmp.Or(ref.Name, n.Spec.Name)
-		ins = append(ins, Pin{"size", ref})
+		ins = append(ins, Pin{Name: "size", Ref: ref})
 	}
 	if n.Kernel == nil {
 		return ins, []Pin{{Ref: n.Output(0)}}
@@ -262,10 +264,10 @@ func (n *Node) Pins() (ins, outs []Pin) {
 		ins[i].Name = cmp.Or(n.Kernel.InputName(i), unnamed)
 	}
 	if n.Spec.Seed != nil {
-		ins = append(ins, Pin{"seed", *n.Spec.Seed})
+		ins = append(ins, Pin{Name: "seed", Ref: *n.Spec.Seed})
 	}
 	for port, name := range n.Kernel.Outputs {
-		outs = append(outs, Pin{name, n.Output(port)})
+		outs = append(outs, Pin{Name: name, Ref: n.Output(port)})
 	}
 	return ins, outs
 }

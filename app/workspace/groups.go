@@ -56,6 +56,16 @@ func (g *Graph) carried(reader *Node, ref pipelinefile.Ref) (by pipelinefile.Ref
 	return by, 0
 }
 
+// PinsOf is Node.Pins with the inputs marked that the node's group carries.
+func (g *Graph) PinsOf(n *Node) (ins, outs []Pin) {
+	ins, outs = n.Pins()
+	for i, pin := range ins {
+		_, step := g.carried(n, pin.Ref)
+		ins[i].Carried = step != 0 && !pin.Ref.Previous
+	}
+	return ins, outs
+}
+
 // followsNextRound reports whether a node of a group depends on a picture of the next round, so that its first round ends last.
 func (g *Graph) followsNextRound(n *Node) bool {
 	if n.Spec.Group == "" {

@@ -99,6 +99,7 @@ func (d *Document) BeginEdit(gesture string) {
 // history as it was.
 func (d *Document) TryEdit(change func() error) error {
 	before := d.snapshot()
+	d.keepInputs() // The edit may rename an input.
 	if err := change(); err != nil {
 		return err
 	}
@@ -106,6 +107,12 @@ func (d *Document) TryEdit(change func() error) error {
 	d.History.EndGesture()
 	d.NoteEdit()
 	return nil
+}
+
+func (d *Document) keepInputs() {
+	for i, name := range d.InputNames {
+		d.History.keepInput(name, d.Inputs[i])
+	}
 }
 
 func (d *Document) addUndoStep(before snapshot) {
@@ -138,9 +145,7 @@ func (d *Document) restoreStep(from, to *[]snapshot) (toBuild []*Node) {
 	*to = append(*to, d.snapshot())
 	h.EndGesture()
 
-	for i, name := range d.InputNames {
-		h.keepInput(name, d.Inputs[i])
-	}
+	d.keepInputs()
 	d.InputNames = step.inputNames
 	d.Inputs = nil
 	for _, name := range step.inputNames {

@@ -14,14 +14,8 @@ import (
 
 // RenameNode gives a node the user's name. Wires and expressions follow.
 func (w *Workspace) RenameNode(n *Node, name string) error {
-	name = strings.TrimSpace(name)
-	switch {
-	case name == n.Spec.Name:
-		return nil
-	case !pipelinefile.ValidName(name) || strings.ContainsAny(name, `"*/%`):
-		return fmt.Errorf(`%q cannot be a name, which has none of . : = " * / %% and is not "previous"`, name)
-	case w.Has(name):
-		return fmt.Errorf("the name %q is taken; give each input and node its own", name)
+	if err := w.checkNewName(name); err != nil {
+		return err
 	}
 	old := n.Spec.Name
 	n.Spec.Name = name
@@ -29,7 +23,30 @@ func (w *Workspace) RenameNode(n *Node, name string) error {
 	return nil
 }
 
-// followRename points the wires and the expressions that name a node at its new name.
+// RenameInput is RenameNode for an input.
+func (w *Workspace) RenameInput(index int, name string) error {
+	if err := w.checkNewName(name); err != nil {
+		return err
+	}
+	old := w.InputNames[index]
+	w.InputNames = slices.Clone(w.InputNames)
+	w.InputNames[index] = name
+	w.followRename(old, name)
+	return nil
+}
+
+// checkNewName also refuses the characters that would be misread in a relative size or an expression.
+func (g *Graph) checkNewName(name string) error {
+	switch {
+	case !pipelinefile.ValidName(name) || strings.ContainsAny(name, `"*/%`):
+		return fmt.Errorf(`%q cannot be a name, which has none of . : = " * / %% and is not "previous"`, name)
+	case g.Has(name):
+		return fmt.Errorf("the name %q is taken; give each input and node its own", name)
+	}
+	return nil
+}
+
+// followRename points the wires and the expressions that name a node or an input at its new name.
 func (w *Workspace) followRename(old, name string) {
 	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if ref.Name == old {
@@ -55,11 +72,19 @@ func (g *Graph) SetNodeSize(n *Node, text string) error {
 			return err
 		}
 	}
-	if of := spec.Relative.Of.Name; of != "" && !slices.Contains(g.PicturesBefore(n), of) {
-		return fmt.Errorf("%q is neither an input nor a node that can run before %s", of, n.Label())
+	if err := g.checkBefore(spec.Relative.Of.Name, n); err != nil {
+		return err
 	}
 	n.Spec.Size = spec.Size
 	n.Spec.Relative = spec.Relative
+	return nil
+}
+
+// checkBefore refuses a name that is neither empty nor among PicturesBefore.
+func (g *Graph) checkBefore(name string, n *Node) error {
+	if name != "" && !slices.Contains(g.PicturesBefore(n), name) {
+		return fmt.Errorf("%q is neither an input nor a node that can run before %s", name, n.Label())
+	}
 	return nil
 }
 
@@ -74,12 +99,19 @@ func (g *Graph) PicturesBefore(n *Node) []string {
 	return names
 }
 
-// SetSeed chooses the picture that a node's feedback starts from. An empty name stands for zeros.
-func (n *Node) SetSeed(name string) {
-	n.Spec.Seed = nil
-	if name != "" {
-		n.Spec.Seed = &pipelinefile.Ref{Name: name}
+// SetSeed chooses the picture that a node's feedback starts from. An empty text stands for zeros.
+func (g *Graph) SetSeed(n *Node, text string) error {
+	if text == "" {
+		n.Spec.Seed = nil
+		return nil
 	}
+	var seed pipelinefile.Ref
+	seed.Name, seed.Port, _ = strings.Cut(text, ".")
+	if err := g.checkBefore(seed.Name, n); err != nil {
+		return err
+	}
+	n.Spec.Seed = &seed
+	return nil
 }
 
 // OverrideKey says which annotation of a kernel an override replaces.

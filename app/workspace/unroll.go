@@ -237,5 +237,16 @@ func (u *UnrolledGraph) IndexOf(n *Node) int {
 	return slices.IndexFunc(u.Instances, func(i *Instance) bool { return i.Node == n && i.shown })
 }
 
+// Rounds returns how often a node of the outermost pipeline runs in a frame, or zero if the graph lacks the node.
+func (u *UnrolledGraph) Rounds(n *Node) (rounds int) {
+	if u == nil {
+		return 0
+	}
+	for _, instance := range u.root.instances[n.Spec.Name] {
+		rounds += instance.repeat
+	}
+	return rounds
+}
+
 // IndexOfPlace is IndexOf for the node at a place in the workspace's Chain.
 func (u *UnrolledGraph) IndexOfPlace(place int) int { return u.IndexOf(u.chain[place]) }

@@ -9,6 +9,11 @@ import (
 // Output returns the pipeline's first output. The graph must be explicit.
 func (g *Graph) Output() pipelinefile.Ref { return g.outputs[0] }
 
+// IsOutput reports whether any of the pipeline's outputs comes from the named node or input.
+func (g *Graph) IsOutput(name string) bool {
+	return slices.ContainsFunc(g.outputs, func(ref pipelinefile.Ref) bool { return ref.Name == name })
+}
+
 // Viewed returns the picture that the window shows, which is the output unless the user has chosen another.
 func (g *Graph) Viewed() pipelinefile.Ref {
 	if g.viewed != nil {

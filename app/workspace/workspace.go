@@ -159,11 +159,12 @@ type Settings struct {
 	FPS       float64
 	Frames    int
 	Unclamped bool
+	Format    pixel.Format // It is never zero.
 }
 
 // Settings returns the user's choices.
 func (w *Workspace) Settings() Settings {
-	return Settings{Size: w.Size, Transfer: w.transfer, FPS: w.chosenFPS, Frames: w.Length, Unclamped: w.unclamped}
+	return Settings{Size: w.Size, Transfer: w.transfer, FPS: w.chosenFPS, Frames: w.Length, Unclamped: w.unclamped, Format: w.Format}
 }
 
 // SetSettings replaces the user's choices.
@@ -173,4 +174,5 @@ func (w *Workspace) SetSettings(s Settings) {
 	w.chosenFPS = s.FPS
 	w.Length = s.Frames
 	w.unclamped = s.Unclamped
+	w.Format = cmp.Or(s.Format, pixel.RGBA32F)
 }

@@ -240,8 +240,3 @@ func (n *Node) Params() (names []string) {
 	}
 	return names
 }
-
-// bindError explains why a parameter cannot be bound.
-func bindError(param signature.Param, format string, values ...any) error {
-	return fmt.Errorf("%s: cannot bind %s (%v): %s", param.Place, param.Name, cmp.Or(param.Declared, param.Type.String()), fmt.Sprintf(format, values...))
-}
