@@ -14,7 +14,7 @@ kernel void model(global float4 *positions, global float4 *normals,
     if (rest_positions[i].w == 0.0f) { // A mesh would have put 1 there.
         float2 angles = 2.0f * M_PI_F * (float2)(x, y) / (float2)(max(width - 1, 1), max(height - 1, 1));
         float3 outwards = (float3)(cos(angles.x), 0.0f, sin(angles.x));
-        normal = cos(angles.y) * outwards - (float3)(0.0f, sin(angles.y), 0.0f);
+        normal = cos(angles.y) * outwards + (float3)(0.0f, sin(angles.y), 0.0f);
         position = 0.7f * outwards + 0.3f * normal;
     }
 

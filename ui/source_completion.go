@@ -13,7 +13,7 @@ import (
 
 const (
 	maxShownChoices   = 8
-	maxShownOverloads = 4
+	maxShownOverloads = 3
 	// choiceColumns is the width of the list in characters.
 	choiceColumns = 56
 )
@@ -122,7 +122,8 @@ func beginEditorPopup(id string, position, pivot imgui.Vec2, width float32, flag
 }
 
 func (c *completionPopups) drawSignature(bottomLeft imgui.Vec2, grid textGrid) {
-	shown := c.call.Overloads[:min(len(c.call.Overloads), maxShownOverloads)]
+	rowsAbove := int(bottomLeft.Y / imgui.TextLineHeightWithSpacing())
+	shown := c.call.Overloads[:min(len(c.call.Overloads), maxShownOverloads, max(rowsAbove-2, 1))]
 	var width float32
 	for _, overload := range shown {
 		width = max(width, textWidth(overload.Declaration())+grid.cellSize.X)

@@ -58,6 +58,8 @@ var suite = []struct {
 	{"textbook wave", textbookWave},
 	{"init kernel, double buffers and seeds", initKernel},
 	{"lines", lineStyles},
+	{"a mesh seeds the buffers", meshSeeds},
+	{"a kernel's normals light a mesh", meshNormals},
 	{"a million particles", millionParticles},
 	{"shaders among kernels", shadersAmongKernels},
 	{"shaders among kernels as render runs them", withInlineWait(shadersAmongKernels)},

@@ -120,6 +120,9 @@ func (job *Job) findMistake() error {
 			return err
 		}
 	}
+	if slices.ContainsFunc(job.Each, meshfile.HasExtension) {
+		return errors.New("--each takes pictures and videos; give a mesh with -i, in a render of its own")
+	}
 	if job.Pipeline.IsEmpty() && len(job.Each) == 0 {
 		name := outputs[0].Name(job.Frames.First)
 		return fmt.Errorf("there is nothing to render into %s; give a picture with -i, a kernel with -k, or a pipeline file", name)

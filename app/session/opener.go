@@ -43,6 +43,8 @@ type openRequest struct {
 
 	// beforeInstall sees the result while the old workspace is still in the document. It may be nil.
 	beforeInstall func(openResult)
+	// afterInstall is called once a bound workspace is in the document. It may be nil.
+	afterInstall func()
 }
 
 // openResult has no workspace if the files could not even be read. It has both a workspace and an error if the kernels
@@ -191,6 +193,10 @@ func (o *Opener) finishOpening(request openRequest, result openResult) {
 	case o.fatal != nil:
 	case result.workspace != nil:
 		o.install(request.origin, result)
+		if request.afterInstall != nil && o.deps.Document.Bound() {
+			request.afterInstall()
+		}
+		o.reloadIfChanged(o.file.watched) // The file may have changed between being read and being watched.
 	case o.deps.Document.Bound():
 		o.deps.Messages.Warn(result.err)
 	default:

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"example.com/kernelscope/app/reload"
 	"example.com/kernelscope/app/workspace"
@@ -86,6 +87,7 @@ func (o *Opener) reloadPipelineFile(success string) {
 	before := doc.PipelineText()
 	pipeline := o.origin.Pipeline
 	pipeline.File = doc.File
+	var old *workspace.Workspace
 
 	o.open(openRequest{
 		origin:      workspace.LoadRequest{Pipeline: pipeline},
@@ -95,12 +97,31 @@ func (o *Opener) reloadPipelineFile(success string) {
 			if result.workspace == nil {
 				return
 			}
+			old = doc.Workspace
 			o.deps.Messages.Inform(success)
 			editedMeanwhile := doc.Bound() && doc.PipelineText() != before
 			if editedMeanwhile {
 				o.setAside()
 			}
 		},
+		afterInstall: func() { o.keepView(old) },
 	})
 	o.file.reloadAttempt = o.attempt
+}
+
+// keepView goes on showing the frame and the node that the workspace showed before its file was read again. A graph with state
+// starts from frame 0.
+func (o *Opener) keepView(old *workspace.Workspace) {
+	doc := o.deps.Document
+	if !old.Bound() {
+		return
+	}
+	viewed := old.Viewed()
+	stillExists := doc.NodeNamed(viewed.Name) != nil || slices.Contains(doc.InputNames, viewed.Name)
+	if stillExists && viewed.String() != old.Output().String() {
+		doc.View(viewed)
+	}
+	if !slices.ContainsFunc(doc.Chain(), (*workspace.Node).HasState) {
+		o.deps.Player.Seek(old.Frame)
+	}
 }

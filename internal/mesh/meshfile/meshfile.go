@@ -89,6 +89,14 @@ func checkCorners(count int) error {
 	return nil
 }
 
+// addFaces takes the corners of all faces, and the number of corners of each.
+func addFaces(m *mesh.Mesh, corners []uint32, sizes []int) {
+	for _, size := range sizes {
+		m.AddPolygon(corners[:size])
+		corners = corners[size:]
+	}
+}
+
 // Write saves a mesh in the format that the path's extension names. It refuses a position that is not finite.
 func Write(path string, m *mesh.Mesh) error {
 	f, err := formatOf(path)

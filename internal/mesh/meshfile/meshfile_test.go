@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -184,9 +183,7 @@ func TestADamagedFileGivesAnErrorOrASoundMesh(t *testing.T) {
 }
 
 func TestAssimpReadsAndWritesTheSameMesh(t *testing.T) {
-	if _, err := exec.LookPath("assimp"); err != nil {
-		t.Skip("assimp is not installed")
-	}
+	testkit.Need(t, "assimp")
 	want := &mesh.Mesh{
 		Positions: []mesh.Vector{{0, 0, 0}, {1.5, 0, 0}, {0, -2, 0.25}},
 		Normals:   []mesh.Vector{{0, 0, 1}, {0, 1, 0}, {1, 0, 0}},
@@ -196,11 +193,7 @@ func TestAssimpReadsAndWritesTheSameMesh(t *testing.T) {
 	for ours, theirs := range map[string]struct{ name, format string }{"a.obj": {"b.ply", "ply"}, "c.ply": {"d.obj", "obj"}} {
 		folder := t.TempDir()
 		testkit.Must(t, Write(filepath.Join(folder, ours), want))
-		command := exec.Command("assimp", "export", ours, theirs.name, "-f"+theirs.format)
-		command.Dir = folder
-		if output, err := command.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, output)
-		}
+		testkit.Run(t, folder, "assimp", "export", ours, theirs.name, "-f"+theirs.format)
 		got, err := Read(filepath.Join(folder, theirs.name))
 		if diff := cmp.Diff(want, got, sameMesh); err != nil || diff != "" {
 			t.Errorf("%s as %s: %v\n%s", ours, theirs.name, err, diff)

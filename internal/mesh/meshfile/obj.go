@@ -14,7 +14,7 @@ import (
 )
 
 func decodeOBJ(path string, data []byte) (*mesh.Mesh, error) {
-	text, err := checkedOBJ(path, data)
+	text, faceSizes, err := checkedOBJ(path, data)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,8 @@ func decodeOBJ(path string, data []byte) (*mesh.Mesh, error) {
 	if mesh.IndexNotFinite(m.Positions) >= 0 || mesh.IndexNotFinite(normals) >= 0 { // The library makes NaN of 0e999.
 		return nil, fmt.Errorf("%s: a number has too large an exponent", path)
 	}
-	addCorners(m, unsafe.Slice(file.corners, file.corner_count), normals)
+	corners := addNormals(m, unsafe.Slice(file.corners, file.corner_count), normals)
+	addFaces(m, corners, faceSizes)
 	return m, nil
 }
 
@@ -55,9 +56,9 @@ func objColors(rgb []mesh.Vector) (colors [][4]float32) {
 	return colors
 }
 
-// addCorners gives the mesh its triangles and normals. OBJ has a normal for each corner, so a vertex with several normals
-// gets a copy for each further normal. The copies follow the file's own vertices.
-func addCorners(m *mesh.Mesh, corners []C.obj_corner, normals []mesh.Vector) {
+// addNormals gives the mesh its normals, and returns the vertex of each corner. OBJ has a normal for each corner, so a vertex
+// with several normals gets a copy for each further normal. The copies follow the file's own vertices.
+func addNormals(m *mesh.Mesh, corners []C.obj_corner, normals []mesh.Vector) (vertices []uint32) {
 	if len(corners) == 0 && len(normals) == len(m.Positions) {
 		m.Normals = slices.Clone(normals)
 	}
@@ -83,8 +84,9 @@ func addCorners(m *mesh.Mesh, corners []C.obj_corner, normals []mesh.Vector) {
 			}
 			vertex = copies[wanted]
 		}
-		m.Triangles = append(m.Triangles, vertex)
+		vertices = append(vertices, vertex)
 	}
+	return vertices
 }
 
 // copyVertex appends a vertex that differs from another only in its normal, and returns the new vertex's index.

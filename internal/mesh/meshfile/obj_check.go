@@ -10,13 +10,13 @@ import (
 	"example.com/kernelscope/internal/sys/files"
 )
 
-// checkedOBJ returns the vertices, normals and faces of an OBJ file, each statement on one line. It refuses what
-// tinyobjloader would pass over in silence: that library reads a missing or damaged number as 0, and drops a face with a
-// bad index.
-func checkedOBJ(path string, data []byte) (string, error) {
+// checkedOBJ returns the vertices, normals and faces of an OBJ file, each statement on one line, and the number of
+// corners of each face. It refuses what tinyobjloader would pass over in silence: that library reads a missing or damaged
+// number as 0, and takes any index.
+func checkedOBJ(path string, data []byte) (statements string, faceSizes []int, err error) {
 	text, isText := files.DecodeText(data)
 	if !isText {
-		return "", fmt.Errorf("%s is not text, so it is no Wavefront OBJ file", path)
+		return "", nil, fmt.Errorf("%s is not text, so it is no Wavefront OBJ file", path)
 	}
 
 	checker := objChecker{vertices: objList{name: "vertex"}, normals: objList{name: "normal"}}
@@ -33,7 +33,7 @@ func checkedOBJ(path string, data []byte) (string, error) {
 
 		isUsed, err := checker.checkStatement(words[0], words[1:])
 		if err != nil {
-			return "", fmt.Errorf("%s:%d: %w", path, checker.line, err)
+			return "", nil, fmt.Errorf("%s:%d: %w", path, checker.line, err)
 		}
 		if isUsed {
 			kept.WriteString(strings.Join(words, " "))
@@ -41,13 +41,14 @@ func checkedOBJ(path string, data []byte) (string, error) {
 		}
 		words = words[:0]
 	}
-	return kept.String(), cmp.Or(checker.vertices.checkHighest(path), checker.normals.checkHighest(path))
+	return kept.String(), checker.faceSizes, cmp.Or(checker.vertices.checkHighest(path), checker.normals.checkHighest(path))
 }
 
 // objChecker follows an OBJ file from statement to statement.
 type objChecker struct {
 	line              int
 	vertices, normals objList
+	faceSizes         []int
 }
 
 // objList counts the vertices or the normals. A face may come before the entries that it refers to.
@@ -90,6 +91,7 @@ func (c *objChecker) checkFace(corners []string) error {
 			corners[i] = vertex + "//" + normal
 		}
 	}
+	c.faceSizes = append(c.faceSizes, len(corners))
 	return checkCorners(len(corners))
 }
 

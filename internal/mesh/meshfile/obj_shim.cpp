@@ -19,6 +19,7 @@ struct ParsedFile : obj_file {
 obj_file *obj_parse(const char *text, size_t length) try {
     auto file = std::make_unique<ParsedFile>();
     tinyobj::ObjReaderConfig config;
+    config.triangulate = false;  // The library gets some concave faces wrong.
     config.vertex_color = false; // A file without colours then gets none, in place of white.
     if (!file->reader.ParseFromString(std::string(text, length), "", config)) {
         file->error = file->reader.Error().c_str();

@@ -5,7 +5,7 @@
 extern "C" {
 #endif
 
-// obj_corner has the indices from 0 of one corner of a triangle. A corner without a normal has -1.
+// obj_corner has the indices from 0 of one corner of a face. A corner without a normal has -1.
 typedef struct {
     int vertex, normal;
 } obj_corner;
@@ -14,11 +14,11 @@ typedef struct {
 typedef struct {
     const char *error; // NULL if all is well
     const float *positions, *colors, *normals;
-    const obj_corner *corners;
+    const obj_corner *corners; // those of all faces, in order
     size_t vertex_count, color_count, normal_count, corner_count;
 } obj_file;
 
-// obj_parse cuts the faces into triangles, and reads no other file. It returns NULL if there is not enough memory.
+// obj_parse reads no other file. It returns NULL if there is not enough memory.
 obj_file *obj_parse(const char *text, size_t length);
 void obj_free(obj_file *file);
 

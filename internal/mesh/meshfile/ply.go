@@ -22,7 +22,9 @@ var (
 type plyReader struct {
 	*plyValues
 	mesh        *mesh.Mesh
-	vertexCount int64 // as the header gives it, since faces may come before the vertices
+	vertexCount int64    // as the header gives it, since faces may come before the vertices
+	corners     []uint32 // of all faces
+	faceSizes   []int
 }
 
 // plyRow holds the numbers of each property of one row. A property that is not a list has one number.
@@ -44,6 +46,7 @@ func decodePLY(path string, data []byte) (*mesh.Mesh, error) {
 			return nil, err
 		}
 	}
+	addFaces(r.mesh, r.corners, r.faceSizes)
 	return r.mesh, nil
 }
 
@@ -139,7 +142,7 @@ func (r *plyReader) rowHandler(element ply.Element) (func(plyRow) error, error) 
 	case indices < 0:
 		return nil, errors.New("it has no property vertex_indices")
 	case element.Name == "face":
-		return func(row plyRow) error { return r.addFace(row[indices]) }, nil
+		return func(row plyRow) error { return r.addFace(row[indices]...) }, nil
 	}
 	return func(row plyRow) error { return r.addStrips(row[indices]) }, nil
 }
@@ -212,15 +215,6 @@ func plyWhite(kind ply.ScalarPropertyType) float64 {
 	}
 }
 
-// addFace cuts a polygon into a fan of triangles.
-func (r *plyReader) addFace(corners []float64) error {
-	err := checkCorners(len(corners))
-	for i := 2; err == nil && i < len(corners); i++ {
-		err = r.addTriangle(corners[0], corners[i-1], corners[i])
-	}
-	return err
-}
-
 // addStrips adds triangle strips, each of which ends at an index of -1.
 func (r *plyReader) addStrips(indices []float64) (err error) {
 	length := 0 // of the current strip
@@ -231,20 +225,21 @@ func (r *plyReader) addStrips(indices []float64) (err error) {
 			length = 0
 		case length < 3:
 		case length%2 == 1:
-			err = r.addTriangle(indices[i-2], indices[i-1], indices[i])
+			err = r.addFace(indices[i-2], indices[i-1], indices[i])
 		default:
-			err = r.addTriangle(indices[i-1], indices[i-2], indices[i])
+			err = r.addFace(indices[i-1], indices[i-2], indices[i])
 		}
 	}
 	return err
 }
 
-func (r *plyReader) addTriangle(corners ...float64) error {
+func (r *plyReader) addFace(corners ...float64) error {
 	for _, vertex := range corners {
 		if vertex < 0 || vertex >= float64(r.vertexCount) || vertex != math.Trunc(vertex) {
 			return fmt.Errorf("it uses vertex %.10g, and the file has %d, which count from 0", vertex, r.vertexCount)
 		}
-		r.mesh.Triangles = append(r.mesh.Triangles, uint32(vertex))
+		r.corners = append(r.corners, uint32(vertex))
 	}
-	return nil
+	r.faceSizes = append(r.faceSizes, len(corners))
+	return checkCorners(len(corners))
 }
