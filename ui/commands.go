@@ -1,8 +1,9 @@
 package ui
 
 import (
-	"github.com/AllenDang/cimgui-go/imgui"
 	"slices"
+
+	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app/inspector"
 	"example.com/kernelscope/render"

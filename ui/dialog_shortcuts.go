@@ -31,6 +31,8 @@ var (
 	}}
 	editorKeys = menu{"In the source", []command{
 		{name: "Undo, redo typing", keys: "Ctrl+Z, Ctrl+Y"},
+		{name: "Take a completion", keys: "Tab or Enter"},
+		{name: "Go to a definition", keys: "Ctrl+click"},
 		{name: "Comment lines", keys: "Ctrl+/"},
 		{name: "Select the next like it", keys: "Ctrl+D"},
 		{name: "Move lines", keys: "Ctrl+Shift+↑ ↓"},

@@ -96,6 +96,9 @@ func (e nodeEditor) drawStateFields() {
 		apply:   parsing(e.ctx, parseFrameCount, func(_ *workspace.Workspace, frames int) { node.Spec.Reset = frames }),
 	})
 
+	if node.TakesMesh() {
+		e.draw(e.meshField())
+	}
 	e.draw(e.overrideField("Init", workspace.InitKey, "The kernel that fills the state before frame 0", "none"))
 	if node.DrawsGeometry() {
 		e.draw(e.overrideField("Draw", workspace.DrawKey, "How the geometry is drawn", "points", "glow", "lines", "strip", "mesh"))

@@ -33,11 +33,11 @@ func fittedSize(size pixel.Size) pixel.Size {
 }
 
 // draw replaces the thumbnail by a picture whose values are in that space. With a zero space they are shown as they are.
+// The picture must have the shape of any earlier one.
 func (m *image) draw(painter *render.Painter, picture *render.Texture, space colorspace.Space) (err error) {
 	m.shown = nil
 	size := fittedSize(picture.Size())
-	if m.shrunk == nil || m.shrunk.Size() != size {
-		m.shrunk.Close()
+	if m.shrunk == nil {
 		if m.shrunk, err = render.NewTexture(size, pixel.RGBA16F, nil); err != nil {
 			return err
 		}

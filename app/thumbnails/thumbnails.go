@@ -41,10 +41,11 @@ type Dependencies struct {
 
 // Set holds the thumbnails of a window.
 type Set struct {
-	deps   Dependencies
-	runner runner
-	nodes  map[*workspace.Node]*image
-	inputs map[string]*image // By the input's name.
+	deps    Dependencies
+	runner  runner
+	nodes   map[*workspace.Node]*image
+	inputs  map[string]*image // By the input's name.
+	retired []image
 
 	wanted      bool // The last draw has asked for a thumbnail.
 	due         time.Time
@@ -58,7 +59,10 @@ func New(deps Dependencies) *Set {
 
 // BeforeLayout stops the updates, unless the layout asks for a thumbnail. It must be called only if the interface is really
 // laid out.
-func (s *Set) BeforeLayout() { s.wanted = false }
+func (s *Set) BeforeLayout() {
+	s.wanted = false
+	s.freeRetired()
+}
 
 // OfNode returns the thumbnail of a node's first output.
 func (s *Set) OfNode(n *workspace.Node) Thumbnail {
@@ -99,16 +103,29 @@ func (s *Set) Update() {
 func (s *Set) dropUnused() {
 	for n, picture := range s.nodes {
 		if !slices.Contains(s.deps.Document.Nodes, n) {
-			picture.close()
+			s.retire(picture)
 			delete(s.nodes, n)
 		}
 	}
 	for name, picture := range s.inputs {
 		if !slices.Contains(s.deps.Document.InputNames, name) {
-			picture.close()
+			s.retire(picture)
 			delete(s.inputs, name)
 		}
 	}
+}
+
+// retire takes an image's textures away. They are freed at the next layout, since the last layout is painted until then.
+func (s *Set) retire(picture *image) {
+	s.retired = append(s.retired, *picture)
+	*picture = image{madeFrom: picture.madeFrom}
+}
+
+func (s *Set) freeRetired() {
+	for i := range s.retired {
+		s.retired[i].close()
+	}
+	s.retired = nil
 }
 
 func imageOf[K comparable](images map[K]*image, key K) *image {
@@ -174,6 +191,9 @@ func (s *Set) storeResults(nodes []*workspace.Node, textures []*render.Texture) 
 }
 
 func (s *Set) store(target *image, picture *render.Texture, space colorspace.Space) {
+	if target.shrunk != nil && target.shrunk.Size() != fittedSize(picture.Size()) {
+		s.retire(target)
+	}
 	target.outdated = target.draw(s.deps.Engine.Painter, picture, space) != nil
 	s.deps.Loop.DrawIn(0)
 }
@@ -184,6 +204,7 @@ func (s *Set) StopWorker() { s.runner.workers.Stop() }
 // Close frees the thumbnails. StopWorker must have been called, and the background work must have ended.
 func (s *Set) Close() {
 	s.runner.close()
+	s.freeRetired()
 	for _, picture := range s.nodes {
 		picture.close()
 	}
