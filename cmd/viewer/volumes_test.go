@@ -49,6 +49,31 @@ for name in os.listdir("in"):
     assert a.dtype.name == b.dtype.name and np.array_equal(a[::-1], b), (name, a.shape, b.shape, b.dtype)`)
 }
 
+func TestUnchangedVoxelsKeepMoreThanAFloatHolds(t *testing.T) {
+	testkit.Slow(t, "it renders several arrays three times")
+	dir := t.TempDir()
+	testkit.Write(t, dir, "clear.cl", `kernel void clear(read_only image3d_t src, write_only image3d_t dst, float blue) { // @default 0
+    int4 p = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+    float4 c = read_imagef(src, p);
+    write_imagef(dst, p, p.z == 1 ? (float4)(0, 0, blue, c.w) : c);
+}`)
+	runNumPy(t, dir, `import os; os.mkdir("in"); r = np.random.default_rng(1)
+for name, a in dict(f8=r.normal(size=(4, 5, 6)), i8=r.integers(-2**60, 2**60, (4, 5, 6)), c16=r.random((4, 5, 6)) + 1j * r.random((4, 5, 6)),
+        u4=r.integers(0, 2**32, (4, 5, 6, 4), "u4"), opaque=np.full((4, 5, 6, 4), 255, "u1")).items():
+    np.save("in/" + name, a)`)
+	launch(t, dir, "render --each in -k clear.cl -o out/{name}.npy").exits(t, 0)
+	launch(t, dir, "render -i in/f8.npy -k clear.cl -o pages.tif").exits(t, 0)
+	launch(t, dir, "render -i pages.tif -k clear.cl -o pages.npy").exits(t, 0)
+	launch(t, dir, "render --each in -k clear.cl --set blue=1 -o blue/{name}.npy").exits(t, 0)
+	runNumPy(t, dir, `import os
+for name in os.listdir("in"):
+    a, b = np.load("in/" + name), np.load("out/" + name)
+    a[(1, ..., slice(3)) if a.ndim == 4 else 1] = 0
+    assert a.dtype == b.dtype and np.array_equal(a, b), (name, a.shape, b.shape, b.dtype)
+    assert np.load("blue/" + name)[1, ..., 2].all(), name
+assert np.array_equal(np.load("pages.npy"), np.load("out/f8.npy"))`)
+}
+
 func TestAVolumeFilterMatchesNumPy(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "laplace.cl", `

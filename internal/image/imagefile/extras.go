@@ -18,6 +18,9 @@ type extras struct {
 	pngColor []pngChunk    // a PNG's colour chunks, for an output in the same colour space
 	storageDetails
 
+	// sliceChannels replaces channels in a volume. It is nil unless each slice has one layer, with the same channels.
+	sliceChannels []*fileChannels
+
 	// These describe the picture as it was read, so that an encoder can tell what has changed since.
 	format  string // the codec's name
 	frames  int
@@ -48,7 +51,13 @@ const (
 )
 
 // Bytes returns the memory that the extras take.
-func (e *extras) Bytes() int { return e.metadata.Bytes() + e.channels.bytes() }
+func (e *extras) Bytes() int {
+	total := e.metadata.Bytes() + e.channels.bytes()
+	for _, c := range e.sliceChannels {
+		total += c.bytes()
+	}
+	return total
+}
 
 func (e *extras) note(format string, values ...any) {
 	e.notes = append(e.notes, fmt.Sprintf(format, values...))

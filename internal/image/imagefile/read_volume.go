@@ -25,6 +25,7 @@ func StackSlices(name string, depth int, decode func(z int) (*pixel.Image, error
 	volume.SourceInfo = withoutLayers(first)
 
 	grey := make([]bool, depth)
+	channels := make([]*fileChannels, depth)
 	errs := make([]error, depth)
 	strips{height: depth, rows: 1}.each(func(z, _, _ int) {
 		slice := first
@@ -38,6 +39,7 @@ func StackSlices(name string, depth int, decode func(z int) (*pixel.Image, error
 				name, z, describeSlice(slice), describeSlice(first))
 		default:
 			grey[z] = withoutLayers(slice).Grey
+			channels[z] = onlyLayer(slice)
 			copy(volume.Slice(z).Pix, slice.Pix)
 		}
 	})
@@ -45,7 +47,21 @@ func StackSlices(name string, depth int, decode func(z int) (*pixel.Image, error
 		return nil, err
 	}
 	volume.SourceInfo.Grey = !slices.Contains(grey, false)
+
+	differs := func(c *fileChannels) bool { return c == nil || c.chosen != channels[0].chosen }
+	if !slices.ContainsFunc(channels, differs) {
+		ensureExtras(volume).sliceChannels = channels
+	}
 	return volume, nil
+}
+
+// onlyLayer returns the channels of a picture's file, or nil if the file has more layers or more pixels than the picture.
+func onlyLayer(m *pixel.Image) *fileChannels {
+	c := extrasOf(m).channels
+	if c == nil || c.hasOtherChannels() || c.chosen != c.primary || c.window() != bounds(c.size) {
+		return nil
+	}
+	return c
 }
 
 // checkVolumeFits refuses a volume that is past the limits, or that would leave no room for its copy on the way to the device.

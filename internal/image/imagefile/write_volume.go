@@ -18,11 +18,32 @@ func (w Writer) splitVolume(volume *pixel.Image) (Writer, []*pixel.Image) {
 	whole.SourceInfo.Grey = whole.SourceInfo.Grey && isGrey(volume)
 	w.keepsAlpha = w.keepsAlpha || !volume.Opaque()
 
+	stored := w.fittingChannels(&whole)
 	var pictures []*pixel.Image
 	for z := range volume.Size.D {
-		pictures = append(pictures, whole.Slice(z))
+		picture := whole.Slice(z)
+		if stored != nil {
+			e := *extrasOf(picture)
+			e.channels = stored[min(z, len(stored)-1)]
+			picture.SourceInfo.Extras = &e
+		}
+		pictures = append(pictures, picture)
 	}
 	return w, pictures
+}
+
+// fittingChannels returns the channels of each slice that was read, from which unchanged doubles and wide integers come back
+// exactly. It returns nil if any slice of the volume no longer fits those channels.
+func (w Writer) fittingChannels(volume *pixel.Image) []*fileChannels {
+	stored := extrasOf(volume).sliceChannels
+	if stored == nil {
+		return nil
+	}
+	job := encodeJob{picture: volume, source: &extras{channels: stored[0]}, grey: volume.SourceInfo.Grey, opaque: !w.keepsAlpha}
+	if !job.fitsLayer() {
+		return nil
+	}
+	return stored
 }
 
 // writeVolume is Write for a volume.
