@@ -50,7 +50,7 @@ func renderReds(t *testing.T, nodes, frames string) (values []float32, runs map[
 
 // tomlNode returns the text of a node that runs a kernel of parts.cl, with further lines.
 func tomlNode(kernel string, lines ...string) string {
-	return fmt.Sprintf("[[nodes]]\nkernel = 'parts.cl:%s'\n%s\n", kernel, strings.Join(lines, "\n"))
+	return tomlNodeOf("parts.cl:"+kernel, lines...)
 }
 
 func TestPipelineOverTime(t *testing.T) {
