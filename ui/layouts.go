@@ -35,7 +35,7 @@ var layouts = []layout{
 	},
 	{
 		name: compositingLayoutName, help: "The picture above the graph",
-		bottomShare: 0.23, bottomFront: graphPanelName,
+		bottomShare: 0.22, bottomFront: graphPanelName,
 	},
 	{
 		name: editingLayoutName, help: "The source beside the picture",
@@ -153,7 +153,7 @@ func (d *dock) buildLayout(ctx *drawContext, id imgui.ID, size imgui.Vec2) {
 	centre := id
 	rightShare := min(max(ctx.px(290)/size.X, 0.19), 0.3)
 	imgui.InternalDockBuilderSplitNode(centre, imgui.DirRight, rightShare, &nodes[upperRightArea], &centre)
-	imgui.InternalDockBuilderSplitNode(nodes[upperRightArea], imgui.DirDown, 0.5, &nodes[lowerRightArea], &nodes[upperRightArea])
+	imgui.InternalDockBuilderSplitNode(nodes[upperRightArea], imgui.DirDown, 0.54, &nodes[lowerRightArea], &nodes[upperRightArea])
 	imgui.InternalDockBuilderSplitNode(centre, imgui.DirDown, d.layout.bottomShare, &nodes[bottomArea], &centre)
 	nodes[leftArea] = nodes[bottomArea]
 	if d.layout.sourceShare > 0 {

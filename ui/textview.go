@@ -24,7 +24,7 @@ var syntaxColors = [...]uint32{
 	highlight.Keyword:     packColor(rgb(0xc792ea), 1),
 	highlight.Type:        packColor(rgb(0x56c8d8), 1),
 	highlight.BuiltIn:     packColor(rgb(0x6cb6ff), 1),
-	highlight.Number:      packColor(rgb(0xe5b567), 1),
+	highlight.Number:      packColor(rgb(0xb5cea8), 1),
 	highlight.String:      packColor(rgb(0x98c379), 1),
 	highlight.Comment:     packColor(rgb(0x808a9d), 1),
 	highlight.Annotation:  packColor(rgb(0x98c379), 1),

@@ -19,7 +19,7 @@ type ThumbnailKernels struct {
 // RepeatableNodes returns the nodes whose picture a worker can make again by running a single frame. Those are the nodes
 // that depend on no earlier frame and on no shader that runs on GL.
 func (g *Graph) RepeatableNodes() []*Node {
-	prevents := func(n *Node) bool { return n.Kernel == nil || n.Runs() && (n.HasState() || n.RunsOnGL()) }
+	prevents := func(n *Node) bool { return n.Kernel == nil || n.Runs() && (n.HasState() || n.RunsOnGL() || n.anyInner((*Node).RunsOnGL)) }
 	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return slices.ContainsFunc(g.upstream(n), prevents) })
 }
 
@@ -47,8 +47,12 @@ func (w *Workspace) WithThumbnails(nodes []*Node, kernels ThumbnailKernels) *Wor
 func (g *Graph) holdsVolume(ref pipelinefile.Ref) bool {
 	ref, _ = g.skipBypassed(ref)
 	if input := slices.Index(g.InputNames, ref.Name); input >= 0 {
-		return g.Inputs[input].Picture.Size.IsVolume()
+		picture := g.Inputs[input].Picture // A sub-pipeline has no pictures.
+		return picture != nil && picture.Size.IsVolume()
 	}
 	n := g.NodeNamed(ref.Name)
-	return n != nil && len(n.Kernel.Passes) > 0 && n.Kernel.Passes[len(n.Kernel.Passes)-1].WritesVolume()
+	if n != nil && n.Pipeline != nil {
+		return n.Pipeline.holdsVolume(n.Pipeline.Output())
+	}
+	return n != nil && n.Kernel.Passes[len(n.Kernel.Passes)-1].WritesVolume()
 }

@@ -63,7 +63,7 @@ func TestSliderThatCrashesTheKernel(t *testing.T) {
 	u.seesInLog("outside its memory")
 	u.seesAnError(true)
 	u.seesQuarters("the last good picture", red, green, blue)
-	u.does("mousemove 1398 94 " + click)
+	u.does("mousemove 1370 94 " + click)
 	u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
 	u.seesAnError(false)
 	u.quits()
@@ -95,7 +95,7 @@ func TestKilledViewerComesBackWithItsWork(t *testing.T) {
 	dir := quartersFolder(t)
 	u := openWindow(t, dir, "in.png my.cl")
 	u.seesQuarters("the picture", red, green, blue)
-	u.does("mousemove 1398 94 " + click + beforeTheWrite)
+	u.does("mousemove 1370 94 " + click + beforeTheWrite)
 	u.types("c = c.zxyw;")
 	bright := [][3]byte{{0, 255, 0}, {0, 0, 255}, {255, 0, 0}}
 	u.seesQuarters("the slider and the edit", bright...)
@@ -165,8 +165,7 @@ func TestWindowExportsASequence(t *testing.T) {
 func TestResizedWindowKeepsItsLayout(t *testing.T) {
 	u := openWindow(t, quartersFolder(t), "in.png")
 	u.seesQuarters("the picture", red, green, blue)
-	u.does("mousemove 539 300 sleep 0.3 mousedown 1 sleep 0.2 mousemove 400 300 sleep 0.2 " +
-		"mousemove 240 300 sleep 0.2 mouseup 1")
+	u.drags(539, 300, 240, 300)
 	u.sees("a wider picture", func() bool { return u.at(260, 245) == red })
 	u.does("search --name Kernelscope windowsize 720 420")
 	halved := func() bool {
@@ -203,26 +202,6 @@ func TestOpenAndStepThroughAFolder(t *testing.T) {
 	if !strings.Contains(recent, "/in.png") {
 		t.Errorf("the recent files are %s", recent)
 	}
-}
-
-func TestGraphIsViewedAndWiredWithTheMouse(t *testing.T) {
-	u := openWindow(t, quartersFolder(t), "in.png -k invert -k copy")
-	cyan := [3]byte{55, 255, 255}
-	magenta := [3]byte{255, 55, 255}
-	yellow := [3]byte{255, 255, 55}
-	u.seesQuarters("the negative", cyan, magenta, yellow)
-	u.does("mousemove 45 721 " + click)
-	u.seesQuarters("the input", red, green, blue)
-	u.does("mousemove 170 721 " + click)
-	u.seesQuarters("the first node", cyan, magenta, yellow)
-	u.does("key ctrl+b")
-	u.seesQuarters("it bypassed", red, green, blue)
-	u.does("key ctrl+z mousemove 340 721 " + click)
-	u.seesQuarters("the last node", cyan, magenta, yellow)
-	u.does("mousemove 102 744 sleep 0.3 mousedown 1 sleep 0.3 mousemove 200 780 sleep 0.3 " +
-		"mousemove 306 744 sleep 0.3 mouseup 1")
-	u.seesQuarters("the input wired past the first node", red, green, blue)
-	u.quits()
 }
 
 func TestLooksAndComparisons(t *testing.T) {

@@ -110,7 +110,7 @@ func TestShaderThatHangsIsStopped(t *testing.T) {
 			if u.guardsLoops() || name == "slow.frag" {
 				u.seesQuarters("the last good picture", red, green, blue)
 			}
-			u.does("mousemove 1398 122 " + click)
+			u.does("mousemove 1370 122 " + click)
 			u.seesQuarters("a gain of 2", [3]byte{255, 0, 0}, [3]byte{0, 255, 0}, [3]byte{0, 0, 255})
 			u.seesAnError(false)
 			u.quits()

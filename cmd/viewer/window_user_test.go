@@ -27,11 +27,17 @@ type user struct {
 // is saved there.
 func openWindow(t *testing.T, dir, line string) *user {
 	t.Helper()
+	return openWindowOn(t, screen.Start, dir, line)
+}
+
+// openWindowOn is openWindow with another way to start the X server.
+func openWindowOn(t *testing.T, startScreen func(testing.TB), dir, line string) *user {
+	t.Helper()
 	testkit.Slow(t, "it drives a window with the mouse and the keyboard")
 	if _, err := exec.LookPath("xdotool"); err != nil {
 		t.Skip("xdotool is not installed; ./test installs it")
 	}
-	screen.Start(t)
+	startScreen(t)
 	u := &user{t: t, process: launch(t, dir, line)}
 	t.Cleanup(func() {
 		if folder := os.Getenv("KERNELSCOPE_TEST_SHOTS"); folder != "" && u.shot != nil {
@@ -51,6 +57,13 @@ func (u *user) does(actions string) {
 	if out, err := exec.Command("xdotool", strings.Fields(actions)...).CombinedOutput(); err != nil {
 		u.t.Fatalf("xdotool %s: %v: %s", actions, err, out)
 	}
+}
+
+// drags moves the mouse between two points with its left button down.
+func (u *user) drags(fromX, fromY, toX, toY int) {
+	u.t.Helper()
+	const actions = "mousemove %d %d sleep 0.3 mousedown 1 sleep 0.3 mousemove %d %d sleep 0.3 mousemove %d %d sleep 0.3 mouseup 1"
+	u.does(fmt.Sprintf(actions, fromX, fromY, (fromX+toX)/2, (fromY+toY)/2, toX, toY))
 }
 
 // sees takes screenshots until test returns true.
