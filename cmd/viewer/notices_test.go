@@ -13,7 +13,6 @@ import (
 // vendored maps a package to the licence file of the third-party code that it includes beside its module's own code.
 var vendored = map[string]string{
 	"github.com/AllenDang/cimgui-go/imgui":              "cwrappers/imgui/LICENSE.txt",
-	"github.com/AllenDang/cimgui-go/imnodes":            "cwrappers/imnodes/LICENSE.md",
 	"github.com/AllenDang/cimgui-go/ImGuiColorTextEdit": "cwrappers/ImGuiColorTextEdit/LICENSE",
 	"github.com/AllenDang/cimgui-go/implot":             "cwrappers/implot/LICENSE",
 	"github.com/AllenDang/cimgui-go/imguizmo":           "cwrappers/ImGuizmo/LICENSE",

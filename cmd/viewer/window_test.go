@@ -15,8 +15,8 @@ import (
 // These are xdotool actions. Each of the "on" actions moves the mouse to a part of the window.
 const (
 	onPicture   = "mousemove 844 322 "
-	onPicker    = "mousemove 1280 66 "
-	onFirstItem = "mousemove 1280 93 "
+	onPicker    = "mousemove 1320 66 "
+	onFirstItem = "mousemove 1320 93 "
 	onSliderEnd = "mousemove 1240 94 "
 	onPlay      = "mousemove 587 606 "
 	onSource    = "mousemove 300 500 "
