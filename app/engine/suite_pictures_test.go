@@ -140,12 +140,13 @@ func frontResult(e *Engine) error {
 	t := startChain(e, "counter", picture).run(0)
 	for frame := 1; frame < 5; frame++ {
 		t.do(func() error {
-			e.swapResults()
-			if err := e.prepareBackResult(); err != nil {
+			if err := cmp.Or(e.swapResults(), e.prepareBackResult()); err != nil {
 				return err
 			}
 			t.w.Frame = frame
-			e.beginFrame(t.w, NextFrame, plan.Show)
+			if err := e.beginFrame(t.w, NextFrame, plan.Show); err != nil {
+				return err
+			}
 			return cmp.Or(submit(e, &e.stages[0]), e.front.texture.Read(shown), e.release(&e.stages[0], nil),
 				testkit.Compare(shown, floatStep, counterResult(picture, frame-1)))
 		})

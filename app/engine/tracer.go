@@ -219,7 +219,7 @@ func (t *Tracer) beginShader(timing ShaderTiming) Event {
 	}
 	event.Step = &timing.Step
 	if timing.Local[0] > 0 {
-		event.Group = plan.Extent(timing.Local).String()
+		event.Group = timing.Local.String()
 	}
 	return event
 }
