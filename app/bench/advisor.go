@@ -33,7 +33,7 @@ type advisor struct {
 func (job KernelsJob) runTrials(ctx context.Context, measured *pipelineRun, timing Timing) ([]Trial, error) {
 	a := &advisor{job: job, device: measured.device, report: timing, original: measured}
 	a.device.owner.Bridge.CL.LowerAtOnce()
-	for index, n := range measured.workspace.Nodes {
+	for index, n := range measured.workspace.KernelNodes() {
 		if n.BuiltIn() || n.IsShader() || !n.Runs() {
 			continue
 		}
@@ -43,7 +43,7 @@ func (job KernelsJob) runTrials(ctx context.Context, measured *pipelineRun, timi
 	return a.report.Trials, ctx.Err()
 }
 
-func (a *advisor) node(index int) *workspace.Node { return a.original.workspace.Nodes[index] }
+func (a *advisor) node(index int) *workspace.Node { return a.original.workspace.KernelNodes()[index] }
 
 // attempt runs one trial and adds it to the report. An error is that trial's failure, and leaves the other figures standing.
 func (a *advisor) attempt(index int, change Optimization, try func(*Trial) error) Trial {
@@ -88,13 +88,13 @@ func (a *advisor) bindVariant(ctx context.Context, index int, src *source.Source
 	if err != nil {
 		return nil, err
 	}
-	if len(w.Nodes) != len(a.original.workspace.Nodes) {
+	if len(w.KernelNodes()) != len(a.original.workspace.KernelNodes()) {
 		return nil, fmt.Errorf("%s has changed meanwhile", a.job.Pipeline.File)
 	}
-	for i, n := range w.Nodes { // The user may have saved a file since it was timed.
+	for i, n := range w.KernelNodes() { // The user may have saved a file since it was timed.
 		n.Source = a.node(i).Source.Original()
 	}
-	w.Nodes[index].Source = src
+	w.KernelNodes()[index].Source = src
 
 	run, err := a.device.bind(ctx, w)
 	if err != nil {
@@ -132,12 +132,12 @@ func (a *advisor) judge(ctx context.Context, index int, t *Trial, before, change
 	return nil
 }
 
-// nodeLaunchTime adds up the launches of the node with an index in Nodes. For a fused node, that is the launch that it shares.
+// nodeLaunchTime adds up the launches of the node with an index in KernelNodes. For a fused node, that is the launch that it shares.
 func nodeLaunchTime(index int) launchTimeFunc {
 	return func(run *pipelineRun, events []engine.Event) (sum time.Duration) {
-		node := run.launchingNode(index)
+		nodes := run.launchingNodes(index)
 		for _, event := range events {
-			if event.Step != nil && event.Step.Node == node {
+			if event.Step != nil && slices.Contains(nodes, event.Step.Node) {
 				sum += event.Duration
 			}
 		}
@@ -145,11 +145,17 @@ func nodeLaunchTime(index int) launchTimeFunc {
 	}
 }
 
-// launchingNode returns the Step.Node of the steps that do the work of the node with an index in Nodes.
-func (r *pipelineRun) launchingNode(index int) int {
-	node := slices.Index(r.engine.Chain, r.workspace.Nodes[index])
-	if fusion := r.engine.Plan.FusionOf(node); fusion != nil {
-		return fusion.Node()
+// launchingNodes returns the Step.Node of the steps that do the work of the node with an index in KernelNodes, in each round.
+func (r *pipelineRun) launchingNodes(index int) (nodes []int) {
+	wanted := r.workspace.KernelNodes()[index]
+	for node, n := range r.engine.Chain {
+		if n != wanted {
+			continue
+		}
+		if fusion := r.engine.Plan.FusionOf(node); fusion != nil {
+			node = fusion.Node()
+		}
+		nodes = append(nodes, node)
 	}
-	return node
+	return nodes
 }

@@ -46,7 +46,7 @@ func (r *rewriteTrials) tryNativeMaths(ctx context.Context, t *Trial, literals T
 		before = r.withLiterals
 		t.OnTopOf = Literals
 	}
-	native, err := r.rewrite(before.workspace.Nodes[r.index].Source, speedup.NativeMaths)
+	native, err := r.rewrite(before.workspace.KernelNodes()[r.index].Source, speedup.NativeMaths)
 
 	if literals == NoGain {
 		both, bothErr := r.rewrite(r.literals.Source, speedup.NativeMaths)

@@ -50,7 +50,7 @@ func (a *advisor) tryWorkGroups(ctx context.Context, index int, t *Trial) error 
 	}
 
 	t.Group = groupName(best)
-	changed.workspace.Nodes[index].Spec.Shape.Local = best
+	changed.workspace.KernelNodes()[index].Spec.Shape.Local = best
 	return a.judge(ctx, index, t, a.original, changed)
 }
 
@@ -102,11 +102,11 @@ func (a *advisor) groupsToTry(index int) (groups []plan.Extent, reason string) {
 
 // largestStep returns the launch with the most work-items among those that a node makes in every frame.
 func (r *pipelineRun) largestStep(index int) (largest plan.Step) {
-	node := r.launchingNode(index)
+	nodes := r.launchingNodes(index)
 	for _, stage := range r.engine.Plan.Stages {
 		for _, step := range stage.Steps {
 			isLarger := step.Global.Items() > largest.Global.Items()
-			if step.Node == node && step.Every == 0 && isLarger {
+			if slices.Contains(nodes, step.Node) && step.Every == 0 && isLarger {
 				largest = step
 			}
 		}
@@ -118,7 +118,7 @@ func (r *pipelineRun) largestStep(index int) (largest plan.Step) {
 func screenGroups(ctx context.Context, run *pipelineRun, index int, groups []plan.Extent, t *Trial) (best plan.Extent, err error) {
 	bestTime := math.Inf(1)
 	for _, group := range groups {
-		run.workspace.Nodes[index].Spec.Shape.Local = group
+		run.workspace.KernelNodes()[index].Spec.Shape.Local = group
 		ms, err := screenGroup(ctx, run, index)
 		if err != nil && (ctx.Err() != nil || run.engine.Lost) {
 			return best, err

@@ -14,21 +14,7 @@ const (
 
 // AlphaIsUnreliable reports whether a picture's alpha may be meaningless: none of the picture's source files has
 // alpha, and a node with AlphaUnknown has written the picture.
-func (r *Request) AlphaIsUnreliable(start Wire) bool {
-	if slices.ContainsFunc(r.SourceFiles(start), func(file int) bool { return r.Files[file].Translucent }) {
-		return false
-	}
-	visited := make([]bool, len(r.Nodes))
-	var unreliable func(Wire) bool
-	unreliable = func(w Wire) bool {
-		if w.Node == FromFile || visited[w.Node] {
-			return false
-		}
-		visited[w.Node] = true
-		if handling := r.Nodes[w.Node].Alpha; handling != AlphaPassed {
-			return handling == AlphaUnknown
-		}
-		return slices.ContainsFunc(r.inputsOf(w.Node), unreliable)
-	}
-	return unreliable(start)
+func (r *Request) AlphaIsUnreliable(w Wire) bool {
+	found := r.ancestryOf(w)
+	return found.hasUnknownAlpha && !slices.ContainsFunc(found.files, func(file int) bool { return r.Files[file].Translucent })
 }

@@ -85,10 +85,12 @@ func (f fuser) fuse() (fusions []Fusion) {
 
 	for _, group := range f.takeFilterGroups(trees) {
 		fusions = append(fusions, group.merge())
+		f.readersByWire = nil
 	}
 	for _, tree := range trees {
 		if len(tree) > 1 || len(tree) == 1 && f.batches(tree) && f.hasNarrowPixels(tree[0]) {
 			fusions = append(fusions, f.merge(tree))
+			f.readersByWire = nil
 		}
 	}
 	return fusions

@@ -23,6 +23,9 @@ type graph struct {
 	*Request
 	nodes    []*resolvedNode // in the order of Request.Nodes
 	warnings *warnings
+
+	// readersByWire has an entry for each read of a picture by a needed node. It is nil once a fusion has changed the wires.
+	readersByWire map[Wire][]*resolvedNode
 }
 
 // resolvedNode is a Node whose inputs and size are known.
@@ -273,13 +276,12 @@ func (g *graph) varies(w Wire) bool {
 
 // readers counts the uses of a picture, in this frame or the next, and reports whether any reader changes with time.
 func (g *graph) readers(w Wire) (count int, varying bool) {
-	for _, node := range g.nodes {
-		for _, read := range node.reads() {
-			if node.needed && read.Node == w.Node && read.Index == w.Index {
-				count++
-				varying = varying || node.varies
-			}
-		}
+	if g.readersByWire == nil {
+		g.indexReaders()
+	}
+	for _, reader := range g.readersByWire[Wire{Node: w.Node, Index: w.Index}] {
+		count++
+		varying = varying || reader.varies
 	}
 	for _, target := range g.Targets {
 		if target.Wire == w {
@@ -287,6 +289,19 @@ func (g *graph) readers(w Wire) (count int, varying bool) {
 		}
 	}
 	return count, varying
+}
+
+func (g *graph) indexReaders() {
+	g.readersByWire = map[Wire][]*resolvedNode{}
+	for _, node := range g.nodes {
+		if !node.needed {
+			continue
+		}
+		for _, read := range node.reads() {
+			read.Previous = false
+			g.readersByWire[read] = append(g.readersByWire[read], node)
+		}
+	}
 }
 
 // checkFilesUsed refuses an input file that no kernel reads. The first file may be there for its size alone.

@@ -26,6 +26,7 @@ type wireValue struct{ resource, task int }
 
 // Make plans a frame. The request must have at least one target.
 func Make(r Request) (*Plan, error) {
+	r.ancestries = nil // The caller may have changed the request since it last asked about a picture.
 	g := &graph{Request: &r, warnings: new(warnings)}
 	if err := g.resolve(); err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ type Request struct {
 	Checked          bool // kernels are checked, so none writes straight to a result, where integers would hide a NaN
 	NoFusion         bool // no nodes are fused
 	Device           Device
+
+	ancestries []*ancestry // by node, as far as they are known
 }
 
 // File is an input picture.

@@ -21,22 +21,7 @@ func (r *Request) IsData(w Wire) bool {
 
 // IsMeasured reports whether a picture holds measurements: following first inputs back from it leads to a node that
 // writes measurements.
-func (r *Request) IsMeasured(w Wire) bool {
-	for range r.Nodes { // The loop is bounded because feedback can form a cycle.
-		if w.Node == FromFile {
-			return false
-		}
-		if r.Nodes[w.Node].WritesNumbers {
-			return true
-		}
-		inputs := r.inputsOf(w.Node)
-		if len(inputs) == 0 {
-			return false
-		}
-		w = inputs[0]
-	}
-	return false
-}
+func (r *Request) IsMeasured(w Wire) bool { return r.ancestryOf(w).measured }
 
 func (f File) hasColors() bool { return f.Space.Tagged() }
 
@@ -47,23 +32,8 @@ func (r *Request) firstOfColors(files []int) int {
 }
 
 // SourceFiles returns the files that a picture is computed from, depth first and in the order of each node's inputs.
-func (r *Request) SourceFiles(start Wire) (files []int) {
-	visited := make([]bool, len(r.Nodes))
-	var visit func(Wire)
-	visit = func(w Wire) {
-		switch {
-		case w.Node == FromFile:
-			files = append(files, w.Index)
-		case !visited[w.Node]:
-			visited[w.Node] = true
-			for _, input := range r.inputsOf(w.Node) {
-				visit(input)
-			}
-		}
-	}
-	visit(start)
-	return files
-}
+// The caller must not change the list.
+func (r *Request) SourceFiles(w Wire) []int { return r.ancestryOf(w).files }
 
 // inputsOf returns a node's inputs from this frame, then its seed, and then its inputs from the previous frame.
 // A node that reads no picture still has its first input, from which it takes its size.
