@@ -154,7 +154,7 @@ func (w *Workspace) BindSubPipeline(shaders ShaderPolicy, compile Compiler) (*bi
 }
 
 // keysOfKernels are the keys of a node that have no meaning for a sub-pipeline.
-var keysOfKernels = []string{"size", "format", "seed", "reset", "bind", "local", "global", "groups", "draw", "init", "common"}
+var keysOfKernels = []string{"size", "format", "seed", "reset", "bind", "local", "global", "groups", "draw", "init", "common", "mesh"}
 
 // checkSubPipelineKeys refuses a setting that a sub-pipeline would ignore.
 func (n *Node) checkSubPipelineKeys() error {
