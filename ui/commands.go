@@ -131,7 +131,7 @@ func editCommands(ctx *drawContext, source *sourcePanel) []command {
 		{name: "Delete the selection", keys: "Delete", chord: imgui.KeyDelete, run: func() { deleteSelection(ctx) }},
 		{name: "Fit the graph", keys: "Shift+F", chord: shift | imgui.KeyF, run: ctx.graphView.fit},
 		{name: "Tidy the graph", keys: "Shift+T", chord: shift | imgui.KeyT, run: ctx.graphView.tidy},
-		{name: "Tall graph, or low", keys: "Ctrl+Space", chord: ctrl | imgui.KeySpace, editorHasKey: true, run: ctx.toggleTallGraph},
+		{name: "Tall graph, or low", keys: "Shift+Space", chord: shift | imgui.KeySpace, run: ctx.toggleTallGraph},
 		{
 			name:    "Thumbnails in the graph",
 			checked: func() bool { return !ctx.graphView.thumbnailsHidden },

@@ -47,8 +47,8 @@ type shortcutsDialog struct {
 
 func (d shortcutsDialog) draw(ctx *drawContext) {
 	columns := [][]menu{
-		{d.menus.file, d.menus.edit, sliderGestures},
-		{d.menus.view, d.menus.window},
+		{d.menus.file, d.menus.edit},
+		{d.menus.view, d.menus.window, sliderGestures},
 		{d.menus.run, pictureGestures, editorKeys},
 		{d.menus.debug, debugGestures, graphGestures, d.menus.help},
 	}

@@ -66,7 +66,7 @@ func drawGraphToolbar(ctx *drawContext) (width float32) {
 	button("Add…", "Add a node: Shift+A, or a right click on the background", func() { askForNode(ctx) })
 	button("Fit", "Show the whole graph: Shift+F. The wheel zooms, and the middle or right button pans", ctx.graphView.fit)
 	button("Tidy", "Arrange the nodes in columns: Shift+T", ctx.graphView.tidy)
-	button("Height", "Make this panel tall, or low again: Ctrl+Space", ctx.toggleTallGraph)
+	button("Height", "Make this panel tall, or low again: Shift+Space", ctx.toggleTallGraph)
 	imgui.EndGroup()
 	return size.X + 2*margin.X
 }

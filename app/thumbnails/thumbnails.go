@@ -1,8 +1,8 @@
 // Package thumbnails keeps a small picture of each input and each node for the Graph panel.
 //
-// The viewed node's thumbnail is drawn from the window's result. The window's own frames fuse nodes and leave out those that
-// the result does not need, so the other nodes run once more, at their full size, in a worker process of their own. That
-// worker rests for most of the time, and its failures cost nothing but thumbnails.
+// The window's own frames fuse nodes and leave out those that the result does not need. So the nodes that are not viewed run
+// once more, at their full size, in a worker process of their own. That worker rests for most of the time, and its failures
+// cost nothing but thumbnails. The viewed node, and the nodes that cannot run again, get the pictures of the window's frame.
 package thumbnails
 
 import (
@@ -18,8 +18,14 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// period is the least time between two updates.
-const period = 200 * time.Millisecond
+const (
+	// period is the least time between two updates.
+	period = 200 * time.Millisecond
+
+	// These limit a picture that is read back from the window's engine, since the window waits meanwhile.
+	maxReadWhilePlaying = 4 << 20
+	maxReadWhilePaused  = 64 << 20
+)
 
 // maxSize is the size that every thumbnail fits into.
 var maxSize = pixel.Size{W: 240, H: 136}
@@ -28,7 +34,7 @@ var maxSize = pixel.Size{W: 240, H: 136}
 type Thumbnail struct {
 	Texture  uint32 // The GL name of the picture, or zero if there is none.
 	Size     pixel.Size
-	Outdated bool // It shows the node as it was when it was last viewed.
+	Outdated bool // It shows the node as it was earlier.
 }
 
 // Dependencies are the parts of the window that a Set works with.
@@ -49,7 +55,8 @@ type Set struct {
 
 	wanted      bool // The last draw has asked for a thumbnail.
 	due         time.Time
-	shownSerial int // The serial of the frame that the viewed node's thumbnail was drawn from.
+	shownSerial int  // The serial of the window's frame that the thumbnails have last been taken from.
+	wasPlaying  bool // The picture was playing then.
 }
 
 // New returns a set that has no thumbnails until a draw asks for one.
@@ -92,8 +99,8 @@ func (s *Set) Update() {
 		return
 	}
 	s.updateInputs()
-	if player.Shown().Serial != s.shownSerial {
-		s.updateViewed()
+	if player.Shown().Serial != s.shownSerial || s.wasPlaying && !player.Animating() {
+		s.updateFromFrame()
 	}
 	if player.UpToDate() && !player.Halted() {
 		s.runner.update(s.storeResults)
@@ -164,17 +171,42 @@ func (s *Set) storePicture(target *image, picture *pixel.Image, space colorspace
 	}
 }
 
-func (s *Set) updateViewed() {
+// updateFromFrame takes what the window's last frame offers.
+func (s *Set) updateFromFrame() {
 	shown := s.deps.Player.Shown()
 	s.shownSerial = shown.Serial
+	s.wasPlaying = s.deps.Player.Animating()
 	s.due = time.Now().Add(period)
 
+	front := s.deps.Engine.Front()
 	repeatable := s.deps.Document.RepeatableNodes()
-	for n, picture := range s.nodes {
-		picture.outdated = !slices.Contains(repeatable, n) || s.runner.failed
+	for _, n := range s.deps.Document.Nodes {
+		switch {
+		case n == shown.Node && front != nil && !front.Size().IsVolume():
+			s.store(imageOf(s.nodes, n), front, shown.Space)
+		case s.runner.failed || !slices.Contains(repeatable, n):
+			s.storeKeptOutput(n)
+		}
 	}
-	if front := s.deps.Engine.Front(); front != nil && !front.Size().IsVolume() && shown.Node != nil {
-		s.store(imageOf(s.nodes, shown.Node), front, shown.Space)
+}
+
+// storeKeptOutput takes a node's picture from the window's engine. If that has none, the thumbnail is out of date.
+func (s *Set) storeKeptOutput(n *workspace.Node) {
+	target := imageOf(s.nodes, n)
+	target.outdated = true
+	if s.deps.Player.Halted() || s.deps.Player.Shown().Plan != s.deps.Engine.Plan {
+		return
+	}
+
+	limit := maxReadWhilePaused
+	if s.wasPlaying {
+		limit = maxReadWhilePlaying
+	}
+	switch picture := s.deps.Engine.NodePicture(n, limit); {
+	case picture.Texture != nil:
+		s.store(target, picture.Texture, picture.Space)
+	case picture.Pixels != nil:
+		s.storePicture(target, picture.Pixels.Thumbnail(fittedSize(picture.Pixels.Size)), picture.Space)
 	}
 }
 
@@ -183,6 +215,7 @@ func (s *Set) storeResults(nodes []*workspace.Node, textures []*render.Texture) 
 	for i, n := range nodes {
 		if textures == nil {
 			imageOf(s.nodes, n).outdated = true
+			s.shownSerial = 0 // The window's frame may offer the picture.
 		} else {
 			s.store(imageOf(s.nodes, n), textures[i], colorspace.Space{})
 		}

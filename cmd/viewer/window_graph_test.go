@@ -3,6 +3,8 @@ package main
 import (
 	"image"
 	"testing"
+
+	"example.com/kernelscope/internal/testkit"
 )
 
 // These are the colours of the quarters of quartersFolder's picture after invert.
@@ -104,5 +106,19 @@ func TestSearchBoxAddsNodesAndRunsCommands(t *testing.T) {
 	u.types("bypass")
 	u.does("key Return")
 	u.seesQuarters("the new node bypassed", red, green, blue)
+	u.quits()
+}
+
+func TestThumbnailOfANodeWithFeedback(t *testing.T) {
+	dir := quartersFolder(t)
+	testkit.Write(t, dir, "p.toml", `version = 1
+inputs.photo = "in.png"
+nodes = [{ kernel = "my.cl", inputs = ["previous"], seed = "photo" }, { kernel = "invert" }]`)
+	u := openWindow(t, dir, "p.toml")
+	// The loop of the feedback wire makes the boxes a little smaller.
+	seesThumbnail := func(what string, want [3]byte) { u.sees(what, func() bool { return u.at(580, 755) == want }) }
+	seesThumbnail("the seed", red)
+	u.does(onSliderEnd + click)
+	seesThumbnail("a gain of 0", black)
 	u.quits()
 }

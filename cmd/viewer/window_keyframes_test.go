@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"testing"
+
+	"example.com/kernelscope/internal/testkit"
 )
 
 var keyGreen = [3]byte{0x6f, 0xd4, 0x9a}
@@ -61,4 +63,24 @@ func TestAStillPictureIsAnimatedWithTheMouse(t *testing.T) {
 			t.Errorf("%s starts with %v, want a red of %d", name, got, level)
 		}
 	}
+}
+
+func TestTheCameraTakesKeyframes(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "sheet.cl", `kernel void sheet(global float4* pos, uint width, uint height) {
+		float2 p = 2.0f * (float2)(get_global_id(0), get_global_id(1)) / (float2)(width, height) - 1.0f;
+		pos[get_global_id(1) * width + get_global_id(0)] = (float4)(p.x, 0.0f, p.y, 1.0f);
+	}`)
+	u := openWindow(t, dir, "sheet.cl --length 11")
+	u.sees("the scene", func() bool { return u.at(844, 306)[2] > 80 })
+	u.does(onPicture + "key space Home sleep 0.3 mousemove 1389 104 " + click)
+	u.sees("the first key", func() bool { return u.at(697, 583) == keyGreen })
+	u.seesAStillPicture()
+	first := u.pictureRow()
+
+	u.does("mousemove 1000 606 " + click)
+	u.drags(844, 300, 900, 340)
+	u.sees("a second key, with another view", func() bool { return u.at(996, 583) == keyGreen && !bytes.Equal(u.pictureRow(), first) })
+	u.does("key Down")
+	u.sees("the first view again", func() bool { return bytes.Equal(u.pictureRow(), first) })
 }

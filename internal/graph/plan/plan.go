@@ -41,6 +41,7 @@ type Plan struct {
 	Results     []int        // the resource of each target
 	Result      int          // Results[0]
 	Sizes       []pixel.Size // the size of each node's output, which has a depth if any of its outputs is a volume
+	KeptOutputs []int        // by node: the resource that still holds its first output after the frame, or -1
 	Animated    bool         // the clock changes the result
 	Stateful    bool         // a frame depends on the frames before it
 	UsesMouse   bool         // the mouse changes the result

@@ -90,6 +90,7 @@ func (p *planner) finish(fusions []Fusion) *Plan {
 	}
 	for _, node := range p.graph.nodes {
 		plan.Sizes = append(plan.Sizes, node.size)
+		plan.KeptOutputs = append(plan.KeptOutputs, p.keptOutput(node))
 		plan.Animated = plan.Animated || node.needed && node.Animated
 		plan.UsesHover = plan.UsesHover || node.needed && node.hasRole(binding.Mouse)
 	}
@@ -99,6 +100,14 @@ func (p *planner) finish(fusions []Fusion) *Plan {
 		plan.UsesMouse = plan.UsesMouse || t.UsesMouse
 	}
 	return plan
+}
+
+func (p *planner) keptOutput(node *resolvedNode) int {
+	picture, planned := p.values[Wire{Node: node.index}]
+	if planned && picture.resource != none && slices.Contains([]Lifetime{Kept, State, StateOutput}, p.alloc.resources[picture.resource].Lifetime) {
+		return picture.resource
+	}
+	return none
 }
 
 // read returns a picture's resource, and makes the current task depend on the picture's writer. The caller takes
