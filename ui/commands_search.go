@@ -1,13 +1,15 @@
 package ui
 
 import (
+	"cmp"
 	"path/filepath"
 
+	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/kernels"
 	"example.com/kernelscope/ui/search"
 )
 
-// askForNode opens the search box with everything that can be added to the graph.
+// askForNode opens the search box with everything that can be added to the graph. The user's own kernels come first.
 func askForNode(ctx *drawContext) {
 	items := []searchItem{
 		{
@@ -19,13 +21,18 @@ func askForNode(ctx *drawContext) {
 			run:   func() { askForInput(ctx, len(ctx.viewer.Document.Inputs)) },
 		},
 	}
+	var builtIns []searchItem
 	for _, ref := range ctx.viewer.Reloader.Choices() {
-		items = append(items, searchItem{
-			Entry: search.Entry{Name: ref, Description: kernels.Summary(ref)},
-			run:   func() { addNode(ctx, ref) },
-		})
+		item := searchItem{Entry: search.Entry{Name: ref, Description: kernels.Summary(ref)}, run: func() { addNode(ctx, ref) }}
+		file, kernel := workspace.SplitRef(ref)
+		if file == "" {
+			builtIns = append(builtIns, item)
+			continue
+		}
+		item.Entry = search.Entry{Name: cmp.Or(kernel, filepath.Base(file)), Description: file}
+		items = append(items, item)
 	}
-	ctx.openSearch(searchRequest{hint: "Add a node", items: items})
+	ctx.openSearch(searchRequest{hint: "Add a node", items: append(items, builtIns...)})
 }
 
 // addNode adds a node that reads the viewed picture, and selects the node.
