@@ -21,6 +21,7 @@ type Comparison struct {
 	B        string          `json:"b"`
 	Width    int             `json:"width"`
 	Height   int             `json:"height"`
+	Slices   int             `json:"slices"` // The depth of a result that is a volume, or zero.
 	Pixels   PixelComparison `json:"pixels"`
 	Speed    SpeedComparison `json:"speed"` // From the start of the first launch to the end of the last.
 	Warnings []string        `json:"warnings"`
@@ -123,7 +124,7 @@ func (v *comparedPipeline) close() {
 
 func (d *benchDevice) compare(ctx context.Context, a, b *comparedPipeline) (c Comparison, err error) {
 	size := a.run.engine.ResultSize()
-	c = Comparison{Info: d.owner.Bridge.Info(), A: a.name, B: b.name, Width: size.W, Height: size.H, Warnings: []string{}}
+	c = Comparison{Info: d.owner.Bridge.Info(), A: a.name, B: b.name, Width: size.W, Height: size.H, Slices: size.D, Warnings: []string{}}
 	c.Pixels, err = comparePixels(a.pictures, b.pictures)
 	if err != nil {
 		return c, fmt.Errorf("the results of %s and %s cannot be compared: %w", a.name, b.name, err)

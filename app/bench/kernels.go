@@ -37,6 +37,7 @@ type Timing struct {
 	interop.Info
 	Width    int                          `json:"width"`
 	Height   int                          `json:"height"`
+	Slices   int                          `json:"slices"` // The depth of a result that is a volume, or zero.
 	Frames   int                          `json:"frames"`
 	Total    float64                      `json:"device_ms"` // From the start of the first launch to the end of the last.
 	Launches []TimedLaunch                `json:"launches"`
@@ -153,7 +154,7 @@ func (job KernelsJob) timeFrames(ctx context.Context, run *pipelineRun) (Timing,
 
 	size := run.engine.ResultSize()
 	timing := Timing{
-		Info: run.engine.Bridge.Info(), Width: size.W, Height: size.H, Frames: job.Frames,
+		Info: run.engine.Bridge.Info(), Width: size.W, Height: size.H, Slices: size.D, Frames: job.Frames,
 		Total: medianMilliseconds(totals), Launches: samples.launches(run.engine), Warnings: run.warnings(),
 		Trials: []Trial{}, Shaders: []workspace.NodeShaderChoice{},
 	}

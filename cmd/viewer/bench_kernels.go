@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/app/bench"
+	"example.com/kernelscope/internal/image/pixel"
 )
 
 func (c *benchCommand) job(s *session) (bench.Job, error) {
@@ -44,7 +45,8 @@ func (c *benchCommand) printTiming(s *session, timing bench.Timing) error {
 	}
 
 	var page strings.Builder
-	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d frames\n", timing.Width, timing.Height, timing.Device, timing.Frames)
+	size := pixel.Size{W: timing.Width, H: timing.Height, D: timing.Slices}
+	fmt.Fprintf(&page, "%v on %s; device time, the median of %d frames\n", size, timing.Device, timing.Frames)
 	for _, launch := range timing.Launches {
 		describeLaunch(&page, launch)
 	}
@@ -95,7 +97,8 @@ func (c *benchCommand) compareVersions(s *session) error {
 	}
 
 	var page strings.Builder
-	fmt.Fprintf(&page, "%dx%d on %s; device time, the median of %d rounds in turns\n", result.Width, result.Height, result.Device, result.Speed.Rounds)
+	size := pixel.Size{W: result.Width, H: result.Height, D: result.Slices}
+	fmt.Fprintf(&page, "%v on %s; device time, the median of %d rounds in turns\n", size, result.Device, result.Speed.Rounds)
 	fmt.Fprintf(&page, "%10.3f ms  %s\n%10.3f ms  %s\n", result.Speed.TimeA, result.A, result.Speed.TimeB, result.B)
 	fmt.Fprintf(&page, "Speed: %s\nPixels: %v\n", result.DescribeSpeed(), result.Pixels)
 	_, err = s.out.WriteString(page.String())

@@ -96,6 +96,34 @@ global = "12x8x8"
 assert np.allclose(np.load("out.npy"), np.pad(want[1:-1, 1:-1, 1:-1], 1), atol=1e-5)`)
 }
 
+func TestVolumesPassThroughGroupsAndSubPipelines(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "flip.cl", flipKernel)
+	testkit.Write(t, dir, "halve.cl", `kernel void halve(read_only image3d_t src, write_only image3d_t dst) {
+    int4 p = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+    write_imagef(dst, p, read_imagef(src, 2 * p));
+}`)
+	testkit.Write(t, dir, "inner.toml", `version = 1
+inputs.volume = "in.npy"
+[[nodes]]
+kernel = "flip.cl"
+`)
+	testkit.Write(t, dir, "p.toml", `version = 1
+inputs.scan = "in.npy"
+groups.level = { repeat = 2, carry.flipped = "halve" }
+[[nodes]]
+name = "flipped"
+kernel = "inner.toml"
+[[nodes]]
+kernel = "halve.cl"
+group = "level"
+size = "1/2"
+`)
+	runNumPy(t, dir, `np.save("in", np.random.default_rng(1).random((12, 8, 16), "f4"))`)
+	launch(t, dir, "render p.toml -o out.npy").exits(t, 0)
+	runNumPy(t, dir, `assert np.array_equal(np.load("out.npy"), np.load("in.npy")[::-4, ::4, ::4])`)
+}
+
 func TestVolumesInPagesAndNumberedFiles(t *testing.T) {
 	dir, volume := volumeFolder(t)
 	if r := renderJSON(t, dir, "render -i stack.tif -k flip.cl -o s%02d.png"); len(r.Outputs) != 5 || r.Frames != 1 {
