@@ -3,7 +3,7 @@
 kernel void model(global float4 *positions, global float4 *normals,
                   global const float4 *rest_positions, global const float4 *rest_normals, int width, int height,
                   float inflate, // In the mesh's own units. @default 0 @range -0.2 0.2
-                  int shading)   // @menu Smooth, Flat
+                  int shading)   // @menu Smooth, Flat @limit 0 1
 {
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height) return;

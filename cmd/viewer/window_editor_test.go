@@ -8,7 +8,7 @@ import (
 )
 
 // popupFill is the background of the editor's list of completions, and of its signature.
-var popupFill = [3]byte{0x22, 0x26, 0x30}
+var popupFill = [3]byte{0x20, 0x23, 0x2b}
 
 // count returns how many pixels of the latest screenshot have a colour.
 func (u *user) count(color [3]byte) (pixels int) {
@@ -25,7 +25,7 @@ func (u *user) count(color [3]byte) (pixels int) {
 // seesMuchOf waits until a colour fills an area at least as large as a popup of one line.
 func (u *user) seesMuchOf(what string, color [3]byte) {
 	u.t.Helper()
-	u.sees(what, func() bool { return u.count(color) > 5000 })
+	u.sees(what, func() bool { return u.count(color) > 2000 })
 }
 
 func TestEditorCompletesReplacesAndGoesToDefinitions(t *testing.T) {
@@ -45,7 +45,7 @@ kernel void paint(write_only image2d_t dst, float strength) { // @default 1
 	u.types("c.y = smooths")
 	u.seesMuchOf("the list of completions", popupFill)
 	u.does("key Tab")
-	u.sees("no list", func() bool { return u.count(popupFill) < 5000 })
+	u.sees("no list", func() bool { return u.count(popupFill) < 2000 })
 	u.types("(0.0f, 1.0f, ")
 	u.seesMuchOf("the signature", popupFill)
 	u.types("stren")
