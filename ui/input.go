@@ -20,10 +20,21 @@ func hasQueuedInput() bool { return imgui.CurrentContext().InputEventsQueue().Si
 // layout, so pressing and releasing an unused key splits the queue.
 func separateKeyEvents() {
 	if hasQueuedInput() {
-		io := imgui.CurrentIO()
-		io.AddKeyEvent(imgui.KeyF24, true)
-		io.AddKeyEvent(imgui.KeyF24, false)
+		tapUnusedKey()
 	}
+}
+
+// waitForFocus holds the next event back for three layouts. A field that a shortcut has moved the keyboard to takes no characters
+// until then, so a quick typist would lose the first ones.
+func waitForFocus() {
+	tapUnusedKey()
+	tapUnusedKey()
+}
+
+func tapUnusedKey() {
+	io := imgui.CurrentIO()
+	io.AddKeyEvent(imgui.KeyF24, true)
+	io.AddKeyEvent(imgui.KeyF24, false)
 }
 
 // runShortcuts runs the commands whose keys have been pressed. It does nothing while a menu or a dialog is open.

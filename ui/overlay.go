@@ -89,6 +89,7 @@ func New(w *window.Window) (app.Overlay, error) {
 	o.prefs.restoreLayout()
 
 	w.BeforeControlKey(separateKeyEvents)
+	w.BeforeTypingAfterShortcut(waitForFocus)
 	if !imglfw.InitForOpenGL(imglfw.NewGLFWwindowFromC(w.Handle()), true) || !opengl3.InitV("#version 330 core") {
 		return nil, errors.New("cannot start ImGui on this window")
 	}

@@ -35,7 +35,8 @@ type vertexStats struct {
 	low, high [3]float64
 	radius    float64 // the greatest distance from the origin
 	anyInView bool
-	total     int // all the scene's vertices
+	total     int  // all the scene's vertices
+	fitted    bool // the positions have been scaled so that a mesh fits the view
 }
 
 func (s *vertexStats) isFine() bool { return s.anyInView && (s.low != s.high || s.total == 1) }
@@ -46,7 +47,7 @@ func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexSt
 	size := e.Plan.Resources[draw.Target].Layout.Size
 	sees := camera.Sees(float64(size.W) / float64(size.H))
 
-	survey := vertexStats{total: draw.Grid.Pixels()}
+	survey := vertexStats{total: draw.Grid.Pixels(), fitted: draw.Seed() != nil}
 	for first := 0; first < survey.total && !survey.isFine(); first += verticesPerRead {
 		data, err := e.ReadBuffer(draw.Positions, first*stride, min(first+verticesPerRead, survey.total)*stride)
 		if err != nil {
@@ -82,6 +83,10 @@ func (s *vertexStats) explain(w *workspace.Workspace) string {
 	switch {
 	case s.count == 0:
 		return "no vertex has a finite position; look for 0/0, or the root or logarithm of a negative number"
+	case s.fitted && s.anyInView:
+		return fmt.Sprintf("all %d vertices are in one place; %s", s.count, w.AdviceOnArguments())
+	case s.fitted:
+		return fmt.Sprintf("no vertex is in view: the camera starts by framing the mesh as its file has it; try --camera 0,0,%g", roundedUp(render.DistanceToFrame(s.radius)))
 	case s.anyInView:
 		return fmt.Sprintf("all %d vertices are at %s; %s", s.count, formatPosition(s.low), w.AdviceOnArguments())
 	}

@@ -19,7 +19,9 @@ type ThumbnailKernels struct {
 // RepeatableNodes returns the nodes whose picture a worker can make again by running a single frame. Those are the nodes
 // that depend on no earlier frame and on no shader that runs on GL.
 func (g *Graph) RepeatableNodes() []*Node {
-	prevents := func(n *Node) bool { return n.Kernel == nil || n.Runs() && (n.HasState() || n.RunsOnGL() || n.anyInner((*Node).RunsOnGL)) }
+	prevents := func(n *Node) bool {
+		return n.Kernel == nil || n.Runs() && (n.HasState() || n.RunsOnGL() || n.anyInner((*Node).RunsOnGL))
+	}
 	return slices.DeleteFunc(slices.Clone(g.Nodes), func(n *Node) bool { return slices.ContainsFunc(g.upstream(n), prevents) })
 }
 

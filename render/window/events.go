@@ -15,14 +15,21 @@ func (w *Window) installCallbacks() {
 	n.SetCursorEnterCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetMouseButtonCallback(func(*glfw.Window, glfw.MouseButton, glfw.Action, glfw.ModifierKey) { w.events++ })
 	n.SetScrollCallback(func(*glfw.Window, float64, float64) { w.events++ })
-	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
+	n.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, held glfw.ModifierKey) {
 		modifier := key >= glfw.KeyLeftShift && key <= glfw.KeyRightSuper
 		w.events++
 		if w.beforeKey != nil && (modifier || key >= glfw.KeyEscape && action == glfw.Press) {
 			w.beforeKey()
 		}
+		w.afterShortcut = w.afterShortcut || action == glfw.Press && (key == glfw.KeyTab || held&glfw.ModControl != 0)
 	})
-	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
+	n.SetCharCallback(func(*glfw.Window, rune) {
+		w.events++
+		if w.beforeTyping != nil && w.afterShortcut {
+			w.beforeTyping()
+		}
+		w.afterShortcut = false
+	})
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
 		w.events++
@@ -38,6 +45,10 @@ func (w *Window) installCallbacks() {
 // BeforeControlKey sets a function to call before the user interface sees any event of a modifier key, or the press of
 // a key that types no character.
 func (w *Window) BeforeControlKey(call func()) { w.beforeKey = call }
+
+// BeforeTypingAfterShortcut sets a function to call before the user interface sees the first character after Tab, or after a key
+// with Ctrl.
+func (w *Window) BeforeTypingAfterShortcut(call func()) { w.beforeTyping = call }
 
 // Wait sleeps until an event, a call of Wake, or the timeout. A negative timeout means no limit.
 // It returns the number of events that call for a redraw.

@@ -27,6 +27,8 @@ type Window struct {
 	events        int        // the events since the last Wait that call for a redraw
 	dropped       []string
 	beforeKey     func()
+	beforeTyping  func()
+	afterShortcut bool       // no character has been typed since Tab, or since a key with Ctrl
 	restoreErrors func()     // restores GLFW's error callback; nil for a hidden window
 	lock          sync.Mutex // keeps Wake from calling GLFW after it has been terminated
 	closed        bool
