@@ -132,11 +132,11 @@ func (p boxPainter) drawThumbnail() {
 	}
 }
 
-// boxNote returns the text above a box: the node's time, or the reason why it has no time.
+// boxNote returns the text above a box: an input's name, or the node's time, or the reason why it has no time.
 func boxNote(box app.Box) string {
 	switch {
 	case box.Node == nil:
-		return ""
+		return box.Name
 	case box.Broken:
 		return "error"
 	case box.Bypassed:
