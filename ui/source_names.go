@@ -67,7 +67,7 @@ func (p *sourcePanel) goToDefinition(ctx *drawContext, offset int) {
 	}
 	buffer := ctx.viewer.Editor.Open(place.File) // The headers of a built-in have no tab until now.
 	view := p.viewOf(buffer)
-	view.ClearExtraCursors()
+	p.viewOf(p.current).ClearExtraCursors() // The widget has added a cursor for a Ctrl+click.
 	view.showLine(place.Line)
 	p.goTo(ctx, buffer, place.Line, place.Column)
 }

@@ -14,7 +14,8 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 	defer imgui.PopFont()
 	margin, hasMargin := view.reserveMargin(ctx)
 
-	if p.wantsKeyboard && p.toSelect == nil {
+	takesKeyboard := p.wantsKeyboard && p.toSelect == nil
+	if takesKeyboard {
 		p.wantsKeyboard = false
 		imgui.SetNextWindowFocus()
 	}
@@ -25,12 +26,15 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 	p.popups.handleKeys(view)
 	typed := imgui.CurrentIO().InputQueueCharacters().Size > 0
 
+	// If the mouse is moving, the character of the shortcut that has led here arrives one layout after its key.
+	view.SetReadOnlyEnabled(buffer.ReadOnly || takesKeyboard)
 	var grid textGrid
 	ctrlClicked := false
 	p.hasKeyboard, grid = view.draw(buffer, func(grid textGrid) {
 		ctrlClicked = imgui.IsWindowHovered() && imgui.CurrentIO().KeyCtrl() && imgui.IsMouseReleased(imgui.MouseButtonLeft) && !mouseDragged()
 		p.drawOverText(ctx, buffer, grid)
 	})
+	view.SetReadOnlyEnabled(buffer.ReadOnly)
 	if hasMargin {
 		margin.draw(ctx, view, grid, &p.condition)
 	}
@@ -38,7 +42,7 @@ func (p *sourcePanel) drawText(ctx *drawContext, buffer *editor.Buffer) {
 	if p.hasKeyboard {
 		// Without this, the keys and the characters that arrive within one layout would lose their order.
 		imgui.CurrentContext().SetWantTextInputNextFrame(1)
-		if keyPressed(imgui.KeyEscape) {
+		if keyPressed(imgui.KeyEscape) && !takesKeyboard { // The same press may just have closed a field.
 			ctx.focusPicture()
 		}
 	}

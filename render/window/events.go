@@ -21,15 +21,11 @@ func (w *Window) installCallbacks() {
 		if w.beforeKey != nil && (modifier || key >= glfw.KeyEscape && action == glfw.Press) {
 			w.beforeKey()
 		}
-		w.afterShortcut = w.afterShortcut || action == glfw.Press && (key == glfw.KeyTab || held&glfw.ModControl != 0)
-	})
-	n.SetCharCallback(func(*glfw.Window, rune) {
-		w.events++
-		if w.beforeTyping != nil && w.afterShortcut {
-			w.beforeTyping()
+		if action == glfw.Press {
+			w.noteKeyPress(key, held)
 		}
-		w.afterShortcut = false
 	})
+	n.SetCharCallback(func(*glfw.Window, rune) { w.events++ })
 	n.SetFocusCallback(func(*glfw.Window, bool) { w.events++ })
 	n.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
 		w.events++
@@ -40,6 +36,16 @@ func (w *Window) installCallbacks() {
 		w.dropped = append(w.dropped, paths...)
 	})
 	n.SetRefreshCallback(func(*glfw.Window) { w.events++ })
+}
+
+func (w *Window) noteKeyPress(key glfw.Key, held glfw.ModifierKey) {
+	switch {
+	case key == glfw.KeyTab || held&glfw.ModControl != 0:
+		w.afterShortcut = true
+	case w.afterShortcut && key < glfw.KeyEscape && w.beforeTyping != nil:
+		w.afterShortcut = false
+		w.beforeTyping()
+	}
 }
 
 // BeforeControlKey sets a function to call before the user interface sees any event of a modifier key, or the press of
