@@ -1,19 +1,28 @@
 package main
 
 import (
+	"cmp"
+	"os"
+	"strings"
 	"testing"
 
 	"example.com/kernelscope/internal/testkit"
 )
 
 func TestWindowShowsSlicesAndTheMaximum(t *testing.T) {
+	for route := range strings.SplitSeq(cmp.Or(os.Getenv("KERNELSCOPE_TEST_ROUTES"), "copy"), ",") {
+		t.Run(route, func(t *testing.T) { checkVolumeViews(t, route) })
+	}
+}
+
+func checkVolumeViews(t *testing.T, route string) {
 	dir := t.TempDir()
 	// Red, green and blue are 10 times x, y and z.
 	testkit.Write(t, dir, "ramps.cl", `kernel void ramps(write_only image3d_t dst) {
     int4 p = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
     write_imagef(dst, p, (float4)(convert_float3(p.xyz) * 10 / 255, 1));
 }`)
-	u := openWindow(t, dir, "-k ramps.cl --size 21x15x9")
+	u := openWindow(t, dir, "-k ramps.cl --size 21x15x9 --route "+route)
 	seesInTheMiddle := func(what string, want [3]byte) {
 		t.Helper()
 		u.sees(what, func() bool { return u.at(844, 338) == want })
