@@ -120,5 +120,4 @@ nodes = [{ kernel = "my.cl", inputs = ["previous"], seed = "photo" }, { kernel =
 	seesThumbnail("the seed", red)
 	u.does(onSliderEnd + click)
 	seesThumbnail("a gain of 0", black)
-	u.quits()
 }
