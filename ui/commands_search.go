@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/kernels"
 	"example.com/kernelscope/ui/search"
 )
 
@@ -23,7 +22,7 @@ func askForNode(ctx *drawContext) {
 	}
 	var builtIns []searchItem
 	for _, ref := range ctx.viewer.Reloader.Choices() {
-		item := searchItem{Entry: search.Entry{Name: ref, Description: kernels.Summary(ref)}, run: func() { addNode(ctx, ref) }}
+		item := searchItem{Entry: search.Entry{Name: ref, Description: ctx.viewer.Reloader.Summary(ref)}, run: func() { addNode(ctx, ref) }}
 		file, kernel := workspace.SplitRef(ref)
 		if file == "" {
 			builtIns = append(builtIns, item)

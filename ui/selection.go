@@ -42,14 +42,6 @@ func (s *selection) keepOnly(nodes []*workspace.Node) {
 	s.nodes = slices.DeleteFunc(s.nodes, func(node *workspace.Node) bool { return !slices.Contains(nodes, node) })
 }
 
-// selectedNode returns the node that was selected last. With no selection it returns the viewed node, which may be nil.
-func (ctx *drawContext) selectedNode() *workspace.Node {
-	if node := ctx.selection.active(); node != nil {
-		return node
-	}
-	return ctx.viewer.Document.ViewedNode()
-}
-
 // selectedNodes returns all selected nodes, in the graph's order.
 func (ctx *drawContext) selectedNodes() []*workspace.Node {
 	return slices.DeleteFunc(slices.Clone(ctx.viewer.Document.Nodes), func(node *workspace.Node) bool { return !ctx.selection.has(node) })
@@ -67,18 +59,18 @@ func (ctx *drawContext) nodesToEdit() []*workspace.Node {
 	return nil
 }
 
-func bypassSelectedNodes(ctx *drawContext) {
-	for _, node := range ctx.nodesToEdit() {
-		ctx.viewer.Graph.SetBypassed(node, !node.Bypassed())
-	}
-}
-
 // deleteSelection deletes the keyframe that is selected on the timeline, or else the selected nodes.
 func deleteSelection(ctx *drawContext) {
 	if deleteSelectedKey(ctx) {
 		return
 	}
-	for _, node := range ctx.nodesToEdit() {
-		ctx.viewer.Graph.Remove(node)
+	if nodes := ctx.nodesToEdit(); len(nodes) > 0 {
+		ctx.viewer.Graph.Remove(nodes...)
+	}
+}
+
+func bypassSelectedNodes(ctx *drawContext) {
+	if nodes := ctx.nodesToEdit(); len(nodes) > 0 {
+		ctx.viewer.Graph.ToggleBypassed(nodes)
 	}
 }

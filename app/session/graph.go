@@ -108,15 +108,17 @@ func (g *GraphEditor) addWithTables(ref string, tables []pipelinefile.Entry) {
 	})
 }
 
-// Remove takes a node out of the graph, unless it is the only node.
-func (g *GraphEditor) Remove(n *workspace.Node) {
-	if len(g.deps.Document.Nodes) == 1 {
+// Remove takes nodes out of the graph, unless no node would be left.
+func (g *GraphEditor) Remove(nodes ...*workspace.Node) {
+	if len(g.deps.Document.Nodes) == len(nodes) {
 		g.deps.Messages.Warn(errors.New("the last node stays; give it another kernel instead"))
 		return
 	}
 	g.edit(func() {
-		g.deps.Document.RemoveNode(n)
-		g.deps.Reloader.Forget(n)
+		for _, n := range nodes {
+			g.deps.Document.RemoveNode(n)
+			g.deps.Reloader.Forget(n)
+		}
 	})
 }
 
@@ -128,6 +130,15 @@ func (g *GraphEditor) RemoveInput(input int) {
 // SetBypassed makes a node pass on its first input unchanged, or run again.
 func (g *GraphEditor) SetBypassed(n *workspace.Node, bypassed bool) {
 	g.edit(func() { n.SetBypassed(bypassed) })
+}
+
+// ToggleBypassed bypasses those of the nodes that run, and makes the others run again.
+func (g *GraphEditor) ToggleBypassed(nodes []*workspace.Node) {
+	g.edit(func() {
+		for _, n := range nodes {
+			n.SetBypassed(!n.Bypassed())
+		}
+	})
 }
 
 // Connect wires a picture to one of a node's input pins.

@@ -126,7 +126,7 @@ func TestSavedPipelineAndExportsGiveTheSamePixels(t *testing.T) {
 	dir := quartersFolder(t)
 	u := openWindow(t, dir, "in.png my.cl -k gaussian")
 	u.seesQuarters("the picture", red, green, blue)
-	u.does("mousemove 1291 94 " + click + "mousemove 1300 160 " + click)
+	u.does("mousemove 1284 94 " + click + "mousemove 1300 160 " + click)
 	u.seesAStillPicture()
 	u.entersFileName("ctrl+shift+s", "it's a graph")
 	u.waitsForFile(dir + "/it's a graph.toml")
