@@ -36,6 +36,9 @@ func TestAPublishedCountReplansAndIsSaved(t *testing.T) {
 	expectInFile(t, dir+"/saved.toml", `n = { type = "int", value = 5 }`)
 	p.do(func(v *Viewer) { v.Graph.Undo() })
 	p.waitForRed(16)
+
+	p.do(func(v *Viewer) { v.Saver.SavePipeline(dir + "/step.toml") })
+	expectInFile(t, dir+"/step.toml", stepPipeline)
 }
 
 func TestASubPipelineFollowsItsFilesOnDisk(t *testing.T) {

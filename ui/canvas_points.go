@@ -12,17 +12,14 @@ import (
 
 // drawPointHandles draws a handle on the picture for each control whose value is a position.
 func drawPointHandles(ctx *drawContext) {
-	if ctx.status.Substitute != "" {
+	if ctx.status.Substitute != "" || !ctx.viewer.Document.Bound() {
 		return
 	}
-	for boxIndex, box := range ctx.viewer.Boxes() {
-		if box.Node == nil || box.Node.Kernel == nil || box.Bypassed {
-			continue
-		}
-		for i, control := range box.Node.Kernel.Controls {
-			if control.Point != binding.NoPoint {
-				imgui.PushIDInt(int32(boxIndex<<16 | i))
-				drawPointHandle(ctx, box.Node, i)
+	for nodeIndex, node := range ctx.viewer.Document.NodesWithControls() {
+		for i, control := range node.Kernel.Controls {
+			if control.Point != binding.NoPoint && !node.Bypassed() && node.Expression(i) == "" {
+				imgui.PushIDInt(int32(nodeIndex<<16 | i))
+				drawPointHandle(ctx, node, i)
 				imgui.PopID()
 			}
 		}

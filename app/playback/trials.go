@@ -19,14 +19,15 @@ type trialRecord struct {
 // frame as tried. A built-in is trusted for as long as its controls are within their ranges.
 func (t *trialRecord) needsTrial(e *engine.Engine, w *workspace.Workspace) bool {
 	var values []float64
-	for _, n := range e.Chain {
+	for _, instance := range e.Graph.Instances {
+		n := instance.Node
 		if n.RunsOnGL() { // The worker has no GL, so it cannot try a shader.
 			continue
 		}
 		for i, c := range n.Kernel.Controls {
-			outOfRange := slices.ContainsFunc(n.Values[i], func(x float64) bool { return x < c.Min || x > c.Max })
-			if (outOfRange || !n.BuiltIn()) && !n.FollowsClock(i) {
-				values = append(values, n.Values[i]...)
+			outOfRange := slices.ContainsFunc(instance.Values[i], func(x float64) bool { return x < c.Min || x > c.Max })
+			if (outOfRange || !n.BuiltIn()) && !instance.FollowsClock(i) {
+				values = append(values, instance.Values[i]...)
 			}
 		}
 		if !n.BuiltIn() {

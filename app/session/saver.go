@@ -45,6 +45,10 @@ func (s *Saver) SavePipeline(path string) bool {
 		s.deps.Messages.Warn(errors.New("the pipeline can be saved once its kernels have built"))
 		return false
 	}
+	if doc.RunsPipelineFile(path) {
+		s.deps.Messages.Warn(fmt.Errorf("a node runs %s, and a pipeline cannot contain itself; save under another name", path))
+		return false
+	}
 	isOwnFile := doc.File != "" && files.Canonical(path) == files.Canonical(doc.File)
 	if isOwnFile && s.opener.changedOnDisk() {
 		s.opener.file.conflict = true

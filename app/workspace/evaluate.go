@@ -105,15 +105,15 @@ func (s *assignmentSorter) add(a assignment) error {
 // must have been sorted.
 func (f *formula) readsClock() bool {
 	for _, v := range f.variables {
-		if v.instance != nil && v.instance.followsClock(v.control) {
+		if v.instance != nil && v.instance.FollowsClock(v.control) {
 			return true
 		}
 	}
 	return f.followsClock
 }
 
-// followsClock reports whether the clock moves one of the instance's controls.
-func (i *Instance) followsClock(control int) bool {
+// FollowsClock reports whether the clock moves one of the instance's controls.
+func (i *Instance) FollowsClock(control int) bool {
 	if f := i.formulas[control]; f != nil {
 		return f.followsClock
 	}
@@ -227,7 +227,7 @@ func (i *Instance) planNode() plan.Node {
 func (i *Instance) applyValues(node *plan.Node, transitionLength int) error {
 	n := i.Node
 	for _, control := range i.bound.PlannedControls() {
-		if i.followsClock(control) {
+		if i.FollowsClock(control) {
 			const message = "%s cannot have keyframes or follow the time, because the size of a pass, or the layout or the contents of a buffer, " +
 				"depends on it; for a buffer, bind an input with its widest border, as in \"input,border=16\", or pass a struct by value"
 			return AtPlace(n.Spec.Place, fmt.Errorf(message, i.bound.Controls[control].Name))

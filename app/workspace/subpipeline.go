@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"path/filepath"
@@ -61,8 +62,8 @@ func (w *Workspace) SubPipelineRequest(n *Node) *SubPipelineRequest {
 		return nil
 	}
 	request := &SubPipelineRequest{Options: w.BuildOptions(n), path: n.Ref, nodeID: n.id, outer: w.nesting}
-	if w.purpose != forSubPipeline && w.Requested.File != "" {
-		request.outer.files = []string{w.Requested.File}
+	if file := cmp.Or(w.File, w.Requested.File); w.purpose != forSubPipeline && file != "" {
+		request.outer.files = []string{file}
 	}
 	return request
 }
@@ -203,6 +204,11 @@ func (g *Graph) AllNodes() (all []*Node) {
 // KernelNodes is AllNodes without the nodes that are sub-pipelines themselves.
 func (g *Graph) KernelNodes() []*Node {
 	return slices.DeleteFunc(g.AllNodes(), func(n *Node) bool { return n.Pipeline != nil })
+}
+
+// RunsPipelineFile reports whether a node, at any depth, runs the pipeline file at a path.
+func (g *Graph) RunsPipelineFile(path string) bool {
+	return slices.ContainsFunc(g.AllNodes(), func(n *Node) bool { return refersToFile(n.Ref, SourceKey(path)) })
 }
 
 // anyInner reports whether the node is a sub-pipeline in which a running kernel's node passes the test.
