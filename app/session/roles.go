@@ -15,7 +15,8 @@ func (o *Opener) ChooseRole(n *workspace.Node, param, role string) {
 	number := strconv.Itoa(slices.Index(o.deps.Document.Nodes, n) + 1)
 	place := fmt.Sprintf("%s: bind.%s", n.Label(), param)
 	binds := slices.DeleteFunc(slices.Clone(o.origin.Flags.Binds), func(s nodeflag.Setting) bool { return s.Place == place })
-	o.origin.Flags.Binds = append(binds, nodeflag.Setting{NodeSelector: nodeflag.NodeSelector{Place: place, Node: number}, Arg: param, Value: role})
+	binds = append(binds, nodeflag.Setting{NodeSelector: nodeflag.NodeSelector{Place: place, Node: number}, Arg: param, Value: role})
+	o.origin.Flags.Binds = binds
 	o.hasChosenRoles = true
 	o.openAgain()
 }
