@@ -16,6 +16,9 @@ import (
 // This file holds the sections of the Node panel that say how a node's kernel is built, bound and launched.
 
 func (e nodeEditor) drawKernelSections() {
+	if e.node.TakesMesh() {
+		e.draw(e.meshField())
+	}
 	arguments := e.arguments()
 	if len(arguments) > 0 && section("Bindings", true) {
 		imgui.PushIDStr("bindings")
@@ -96,9 +99,6 @@ func (e nodeEditor) drawStateFields() {
 		apply:   parsing(e.ctx, parseFrameCount, func(_ *workspace.Workspace, frames int) { node.Spec.Reset = frames }),
 	})
 
-	if node.TakesMesh() {
-		e.draw(e.meshField())
-	}
 	e.draw(e.overrideField("Init", workspace.InitKey, "The kernel that fills the state before frame 0", "none"))
 	if node.DrawsGeometry() {
 		e.draw(e.overrideField("Draw", workspace.DrawKey, "How the geometry is drawn", "points", "glow", "lines", "strip", "mesh"))
