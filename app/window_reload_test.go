@@ -134,8 +134,8 @@ func TestASubPipelineReloads(t *testing.T) {
 	testkit.Write(t, dir, "middle.toml", "version = 1\n[[nodes]]\nkernel = 'inner.toml'")
 	p := openWindow(t, workspace.Pipeline{File: testkit.Write(t, dir, "p.toml", "version = 1\n[[nodes]]\nkernel = 'middle.toml'")})
 	p.waitForRed(10)
-	testkit.Write(t, dir, "inner.toml", levelPipeline("set.levle = 20"))
-	p.waitForProblem("levle")
+	testkit.Write(t, dir, "inner.toml", levelPipeline("set.depth = 20"))
+	p.waitForProblem("depth")
 	testkit.Write(t, dir, "inner.toml", levelPipeline("set.level = 20"))
 	p.waitForRed(20)
 }

@@ -47,7 +47,7 @@ func (e *Engine) surveyVertices(draw *plan.Draw, camera render.Camera) (vertexSt
 	size := e.Plan.Resources[draw.Target].Layout.Size
 	sees := camera.Sees(float64(size.W) / float64(size.H))
 
-	survey := vertexStats{total: draw.Grid.Pixels(), fitted: draw.Seed() != nil}
+	survey := vertexStats{total: draw.Grid.Pixels(), fitted: draw.FromMesh}
 	for first := 0; first < survey.total && !survey.isFine(); first += verticesPerRead {
 		data, err := e.ReadBuffer(draw.Positions, first*stride, min(first+verticesPerRead, survey.total)*stride)
 		if err != nil {

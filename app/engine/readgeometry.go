@@ -39,8 +39,8 @@ func (e *Engine) ReadGeometry(draw *plan.Draw) (*mesh.Mesh, error) {
 	}
 
 	switch {
-	case draw.Seed() != nil:
-		m.Triangles = draw.Seed().Triangles
+	case draw.FromMesh:
+		m.Triangles = draw.Triangles
 	case draw.Style == binding.Mesh:
 		m.Triangles = render.GridTriangles(draw.Grid)
 	}

@@ -137,10 +137,9 @@ func (e *Engine) geometryOf(draw *plan.Draw) render.Geometry {
 	if draw.Normals >= 0 {
 		geometry.Normals = e.slots[draw.Normals].buffer
 	}
-	if seed := draw.Seed(); seed != nil {
-		geometry.Triangles = seed.Triangles
-	}
-	geometry.Center, geometry.Unit = draw.Origin()
+	geometry.Triangles = draw.Triangles
+	geometry.Center = draw.Center
+	geometry.Unit = draw.Unit
 	return geometry
 }
 

@@ -187,7 +187,7 @@ type Scene struct {
 	Grid  pixel.Size // H is 1 for a plain list
 
 	styleTag *signature.Tag // the @draw or override that chose the style; nil if the style was guessed
-	seed     *MeshSeed      // Only GL needs it once a plan is made, so it is not sent to a worker.
+	seed     *MeshSeed      // nil unless WithMesh has given it a mesh
 }
 
 // Inputs returns how many pictures the pass reads.

@@ -81,7 +81,7 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		{"", "read_only image2d_t src", "no output"},
 		{"", "read_only image2d_t src, global float *in", "--bind in=output"},
 		{"", "global float4 *vel", "--bind vel=positions"},
-		{"", "global const float4 *rest_pos, global float4 *pos_now", "--bind rest_pos=state"},
+		{"", "global const float4 *home_pos, global float4 *pos_now", "--bind home_pos=state"},
 		{"", images + "write_only image2d_array_t scan", "or a read_only or write_only image3d_t"},
 		{"", "global float *a, global float *b", "@bind input"},
 		{"", images + "read_only image1d_t line", "cannot bind line"},
@@ -98,7 +98,6 @@ func TestRefusalsNameThePlace(t *testing.T) {
 		{"", images + "sampler_t x // @default cubic", "linear"},
 		{"// @then k", images + "float x", "circle"},
 		{"// @count 99999999999", "global float4 *pos", "whole number"},
-		{"// @draw mesh", "global float4 *pos", "@grid"},
 	} {
 		_, err := bind(c[0], c[1])
 		testkit.WantError(t, err, "k.cl:", c[2])

@@ -33,3 +33,11 @@ func TestAMeshFillsEachKindOfBufferAndCanBeTakenAway(t *testing.T) {
 		t.Errorf("the scene has %v vertices with the mesh, and %v without", pass.Scene.Grid, bound.Passes[0].Scene.Grid)
 	}
 }
+
+func TestASurfaceNeedsAGridOrTriangles(t *testing.T) {
+	bound, err := bind("// @draw mesh", "global float4 *pos")
+	testkit.Must(t, err)
+	testkit.WantError(t, bound.Passes[0].Scene.CheckStyle(), "k.cl:", "@grid")
+	triangle := &mesh.Mesh{Positions: make([]mesh.Vector, 3), Triangles: []uint32{0, 1, 2}}
+	testkit.Must(t, bound.WithMesh(triangle).Passes[0].Scene.CheckStyle())
+}

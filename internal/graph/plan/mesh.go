@@ -34,11 +34,14 @@ func (p *nodePlanner) addFileColors(scene *binding.Scene) {
 	p.addMeshSeed(scene, binding.FileColors, p.alloc.named[name])
 }
 
-// Origin returns the point of the kernel's space that is drawn at the origin, and the length there that is drawn as 1. That
-// makes a mesh of any size fit the camera's first view.
-func (d *Draw) Origin() (center [3]float64, unit float64) {
-	if d.Seed() == nil {
-		return center, 1
+// newDraw returns the drawing of a scene, without its task and its resources. A mesh is scaled to fit the camera's first view.
+func newDraw(scene *binding.Scene) *Draw {
+	draw := &Draw{Style: scene.Style, Grid: scene.Grid, Colors: none, Normals: none, Unit: 1}
+	if seed := scene.Seed(); seed != nil {
+		draw.FromMesh = true
+		draw.Triangles = seed.Triangles
+		draw.Center = seed.Bounds.Center
+		draw.Unit = seed.Bounds.Radius
 	}
-	return d.Seed().Bounds.Center, d.Seed().Bounds.Radius
+	return draw
 }

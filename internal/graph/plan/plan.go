@@ -208,13 +208,20 @@ func (a *Arg) Written() bool {
 
 // Draw renders geometry into a picture. Positions, Colors, Normals and Target are resources.
 type Draw struct {
-	binding.Scene
+	Style      binding.Style
+	Grid       pixel.Size // H is 1 for a plain list
 	Task       int
 	Positions  int
 	Components int // floats in a position
 	Colors     int // -1 for none
 	Normals    int // -1 for none
 	Target     int
+
+	FromMesh  bool
+	Triangles []uint32 // the mesh's
+	// Center is the position that is drawn at the origin, and Unit the length that is drawn as 1.
+	Center [3]float64
+	Unit   float64
 }
 
 // Position decodes the x, y and z of the vertex at the start of data from the Positions buffer, and returns where it is drawn.
@@ -223,9 +230,8 @@ func (d *Draw) Position(data []byte) (position [3]float64) {
 	for i := range min(d.Components, len(position)) {
 		position[i] = float64(math.Float32frombits(binary.NativeEndian.Uint32(data[i*floatBytes:])))
 	}
-	center, unit := d.Origin()
 	for i := range position {
-		position[i] = (position[i] - center[i]) / unit
+		position[i] = (position[i] - d.Center[i]) / d.Unit
 	}
 	return position
 }

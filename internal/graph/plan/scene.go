@@ -95,8 +95,9 @@ func (p *nodePlanner) addGeometry(pass binding.Pass, inputs []int, every int) er
 func (p *nodePlanner) addDraw(scene *binding.Scene, last bool) int {
 	p.recorder.task().MovesGeometry = true
 	p.recorder.beginTask(Task{Node: none, After: []int{p.recorder.taskIndex()}, UsesCamera: true, Kept: true})
-	draw := &Draw{Scene: *scene, Task: p.recorder.taskIndex(), Colors: none, Normals: none}
-	if colors, made := p.alloc.named[p.node.memoryName(binding.FileColors)]; made && scene.Seed() != nil {
+	draw := newDraw(scene)
+	draw.Task = p.recorder.taskIndex()
+	if colors, made := p.alloc.named[p.node.memoryName(binding.FileColors)]; made && draw.FromMesh {
 		draw.Colors = colors
 	}
 	for _, pass := range p.node.Passes {
