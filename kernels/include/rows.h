@@ -4,6 +4,8 @@
 #define KERNELSCOPE_ROWS_H
 
 // Clang warns about the ABI of vectors that are wider than a register, which is harmless within one program.
+// NVIDIA's compiler does not know that warning, and would warn about its name.
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wpsabi"
 
 // FOUR accesses four consecutive pixels of a float4 array as one vector. They may start at any index.
