@@ -62,7 +62,7 @@ func (g *Graph) AddNodeAfterViewed(ref string, tables []pipelinefile.Entry) *Nod
 // A control that has followed the node keeps its present value.
 func (w *Workspace) RemoveNode(n *Node) {
 	w.Nodes = slices.DeleteFunc(slices.Clone(w.Nodes), func(other *Node) bool { return other == n })
-	w.freezeExpressions(func(first, rest string) bool { return first == n.Spec.Name && namesOwner(rest) })
+	w.freezeExpressions(func(first, rest string) bool { return first == n.Spec.Name && n.hasVariable(rest) })
 	w.rewire(func(ref pipelinefile.Ref) (pipelinefile.Ref, bool) {
 		if ref.Name == n.Spec.Name {
 			return n.passThrough(ref)
@@ -71,24 +71,31 @@ func (w *Workspace) RemoveNode(n *Node) {
 	})
 }
 
-// ChangeKernel points a node at another kernel, and names the node after that kernel. The kernel must then be built.
+// ChangeKernel points a node at another kernel, which must then be built. A node that was named after its old kernel is named
+// after the new one.
 func (w *Workspace) ChangeKernel(n *Node, ref string) {
+	if ref == n.Ref {
+		return
+	}
 	old := n.Spec
-	if ref != n.Ref { // Values, bindings, keyframes and the common file were meant for the old kernel.
-		n.overrides = nil
-		n.tables = nil
-		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Size: old.Size, Format: old.Format, Bypass: old.Bypass, Build: old.Build}
+	keepsName := !n.isNamedAfterKernel()
+
+	// Values, bindings, keyframes and the common file were meant for the old kernel.
+	n.overrides = nil
+	n.tables = nil
+	n.Spec = pipelinefile.Node{Name: old.Name, Inputs: old.Inputs, Bypass: old.Bypass, Build: old.Build, Group: old.Group, Mesh: old.Mesh}
+	n.Spec.Build.Common = ""
+	if !pipelinefile.HasExtension(ref) { // A sub-pipeline's own nodes have the sizes and formats.
+		n.Spec.Size = old.Size
 		n.Spec.Relative = old.Relative
-		n.Spec.Group = old.Group
-		n.Spec.Build.Common = ""
+		n.Spec.Format = old.Format
 	}
-	if pipelinefile.HasExtension(ref) { // A sub-pipeline's own nodes have the sizes and formats.
-		n.Spec = pipelinefile.Node{Inputs: old.Inputs, Bypass: old.Bypass, Build: n.Spec.Build, Group: old.Group}
-	}
-	n.Spec.Mesh = old.Mesh
 	n.Ref = ref
-	w.rename(n, ref)
-	w.followRename(old.Name, n.Spec.Name)
+
+	if !keepsName {
+		w.rename(n, ref)
+		w.followRename(old.Name, n.Spec.Name)
+	}
 }
 
 // SupplyArguments gives a kernel that has just been picked its tables, and a wire for each input that it lacks.

@@ -164,7 +164,7 @@ func (u *UnrolledGraph) Outdated() bool {
 	if u == nil {
 		return false
 	}
-	if slices.ContainsFunc(u.all, func(i *Instance) bool { return i.bound != i.Node.Kernel }) || u.evaluate() != nil {
+	if slices.ContainsFunc(u.all, (*Instance).nodeHasChanged) || u.evaluate() != nil {
 		return true
 	}
 	for _, count := range u.counts {
@@ -175,6 +175,20 @@ func (u *UnrolledGraph) Outdated() bool {
 	return slices.ContainsFunc(u.Instances, func(i *Instance) bool {
 		return i.effectiveKernel() != i.Kernel || !slices.Equal(i.valuesInPlan(), i.plannedValues)
 	})
+}
+
+// nodeHasChanged reports whether the node has another kernel, or has lost an expression, since the instance was made. The
+// instance must then not be evaluated, because its old expressions would overwrite the node's values.
+func (i *Instance) nodeHasChanged() bool {
+	if i.bound != i.Node.Kernel {
+		return true
+	}
+	for control, f := range i.formulas {
+		if f.Text != i.Node.Expression(control) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasMovingExpression reports whether the clock moves any of the instance's controls through an expression.

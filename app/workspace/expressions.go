@@ -82,10 +82,21 @@ func (n *Node) checkExpressions() error {
 	return nil
 }
 
+// changeCounts applies a change to the count of every group and every node.
+func (g *Graph) changeCounts(change func(*pipelinefile.Count)) {
+	g.Groups = slices.Clone(g.Groups)
+	for i := range g.Groups {
+		change(&g.Groups[i].Repeat)
+	}
+	for _, n := range g.Nodes {
+		change(&n.Spec.Repeat)
+	}
+}
+
 // changeExpressions passes the text of every expression and count through a function. If the function returns an empty text,
 // a control keeps its present value, and a count becomes one round.
 func (w *Workspace) changeExpressions(change func(text string) string) {
-	changeCount := func(count *pipelinefile.Count) {
+	w.changeCounts(func(count *pipelinefile.Count) {
 		if count.Expression.Text == "" {
 			return
 		}
@@ -93,14 +104,9 @@ func (w *Workspace) changeExpressions(change func(text string) string) {
 		if count.Expression.Text == "" {
 			*count = pipelinefile.Count{}
 		}
-	}
+	})
 
-	w.Groups = slices.Clone(w.Groups)
-	for i := range w.Groups {
-		changeCount(&w.Groups[i].Repeat)
-	}
 	for _, n := range w.Nodes {
-		changeCount(&n.Spec.Repeat)
 		entries := n.Spec.Expressions
 		n.Spec.Expressions = nil
 		for _, entry := range entries {
@@ -116,6 +122,12 @@ func (w *Workspace) changeExpressions(change func(text string) string) {
 
 // namesOwner reports whether a variable's first word is the name of a node or an input, given the rest of the variable.
 func namesOwner(rest string) bool { return rest != "" && componentOf(rest[1:]) < 0 }
+
+// hasVariable reports whether the rest of a variable, after the node's name, is something of the node. Unlike namesOwner, it
+// knows a control that is named like a component, such as x. The node is nil for an input.
+func (n *Node) hasVariable(rest string) bool {
+	return namesOwner(rest) || n != nil && rest != "" && slices.Contains(n.controlNames(), rest[1:])
+}
 
 // isPublishedVariable returns a test for the variables that mean the published control of that name.
 func isPublishedVariable(name string) func(first, rest string) bool {

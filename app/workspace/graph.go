@@ -74,13 +74,25 @@ func (g *Graph) Has(name string) bool {
 // separatorsInNames replaces the characters that have a meaning in wires and flags.
 var separatorsInNames = strings.NewReplacer(".", "_", ":", "_", "=", "_")
 
-// unusedName makes a name that no input or node has, from a ref's kernel or file.
-func (g *Graph) unusedName(ref string) string {
+// nameStem makes a name from a ref's kernel or file.
+func nameStem(ref string) string {
 	file, kernel := SplitRef(ref)
 	stem := cmp.Or(kernel, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)))
 	stem = strings.TrimSpace(strings.ToValidUTF8(stem, "_"))
-	stem = cmp.Or(separatorsInNames.Replace(stem), "unnamed")
+	return cmp.Or(separatorsInNames.Replace(stem), "unnamed")
+}
 
+// isNamedAfterKernel reports whether the node's name is one that unusedName makes, and so not the user's choice.
+func (n *Node) isNamedAfterKernel() bool {
+	return slices.ContainsFunc([]string{n.Ref, n.kernelName}, func(ref string) bool {
+		number, hasStem := strings.CutPrefix(n.Spec.Name, nameStem(ref))
+		return hasStem && strings.Trim(number, "0123456789") == ""
+	})
+}
+
+// unusedName makes a name that no input or node has, from a ref's kernel or file.
+func (g *Graph) unusedName(ref string) string {
+	stem := nameStem(ref)
 	name := stem
 	for number := 2; !pipelinefile.ValidName(name) || g.Has(name); number++ {
 		name = fmt.Sprint(stem, number)

@@ -55,7 +55,7 @@ func (w *Workspace) followRename(old, name string) {
 		return ref, true
 	})
 	w.renameVariables(func(first, rest string) string {
-		if first == old && namesOwner(rest) {
+		if first == old && w.NodeNamed(name).hasVariable(rest) {
 			return name
 		}
 		return first

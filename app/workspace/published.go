@@ -154,9 +154,15 @@ func (w *Workspace) EditPublished(control int, name string, low, high float64) e
 	return nil
 }
 
-// Unpublish removes a published control. Whatever has followed it keeps its present value.
+// Unpublish removes a published control. The controls that have followed it keep their present values, and so do the counts
+// that are just its name.
 func (w *Workspace) Unpublish(control int) error {
 	name := w.controls[control].Name
+	w.changeCounts(func(count *pipelinefile.Count) {
+		if count.Expression.Text == name {
+			*count = pipelinefile.Count{Number: int(min(max(w.Published.Values[control][0], 1), maxRounds))}
+		}
+	})
 	w.freezeExpressions(isPublishedVariable(name))
 	w.controls = slices.Delete(slices.Clone(w.controls), control, control+1)
 	return w.bindPublished()

@@ -109,3 +109,39 @@ func TestOnlyANewCountOutdatesThePlan(t *testing.T) {
 		t.Error("the plan does not follow the control")
 	}
 }
+
+func TestAnOldPlanLeavesAControlThatHasLostItsExpression(t *testing.T) {
+	doc := openWithoutDevice(t, "exposure")
+	testkit.Must(t, doc.Nodes[0].SetExpression(0, "3"))
+	u := unrolled(t, doc)
+	doc.Nodes[0].SetControl(0, []float64{2})
+	if !u.Outdated() {
+		t.Error("the plan still has the expression")
+	}
+	wantInText(t, doc, "set.stops = 2")
+}
+
+func TestACountKeepsItsValueWhenItsControlGoes(t *testing.T) {
+	doc := openWithoutDevice(t, "invert")
+	count, err := doc.PublishCount(7)
+	testkit.Must(t, err)
+	doc.Nodes[0].Spec.Repeat = count
+	testkit.Must(t, doc.Unpublish(0))
+	wantInText(t, doc, "repeat = 7")
+}
+
+func TestAControlNamedLikeAComponentIsFollowedThroughARename(t *testing.T) {
+	kernel := testkit.Write(t, t.TempDir(), "shift.cl", "kernel void shift(write_only image2d_t dst, float x) {}")
+	doc := openWithoutDevice(t, kernel, "exposure")
+	testkit.Must(t, doc.Nodes[1].SetExpression(0, "shift.x"))
+	testkit.Must(t, doc.RenameNode(doc.Nodes[0], "move"))
+	wantInText(t, doc, `expressions.stops = "move.x"`)
+}
+
+func TestAnotherKernelKeepsOnlyTheUsersName(t *testing.T) {
+	doc := openWithoutDevice(t, "invert", "invert", "invert")
+	testkit.Must(t, doc.RenameNode(doc.Nodes[0], "negative"))
+	doc.ChangeKernel(doc.Nodes[0], "sobel")
+	doc.ChangeKernel(doc.Nodes[2], "copy")
+	wantInText(t, doc, `name = "negative"`, `name = "copy"`)
+}
