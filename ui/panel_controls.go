@@ -21,12 +21,13 @@ type controlsPanel struct {
 }
 
 func (p *controlsPanel) draw(ctx *drawContext) {
+	p.contentTop = imgui.CursorScreenPos().Y
+	drawRoleMenus(ctx, &p.fields)
 	boxes := ctx.viewer.Boxes()
 	if len(boxes) == 0 {
 		wrappedText(dimColor, "The controls come once the kernels have built.")
 		return
 	}
-	p.contentTop = imgui.CursorScreenPos().Y
 	p.drawPublished(ctx)
 	for _, box := range boxes {
 		if box.Node != nil {

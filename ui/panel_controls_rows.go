@@ -18,7 +18,10 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 	defer imgui.PopID()
 	defer popup("menu", func() { p.drawControlMenu(ctx, node, index) })
 	if node.Expression(index) != "" {
+		imgui.BeginGroup()
 		p.drawExpressionRow(ctx, node, index)
+		imgui.EndGroup()
+		openMenuOnRightClick()
 		return
 	}
 
@@ -47,9 +50,7 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 		changed = p.pending.filter(node, index, values, changed)
 	}
 
-	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
-		imgui.OpenPopupStr("menu")
-	}
+	openMenuOnRightClick()
 	imgui.SameLine()
 	drawKeyButton(ctx, controlAnimation(ctx, node, index))
 	imgui.SameLine()
@@ -61,6 +62,13 @@ func (p *controlsPanel) drawControl(ctx *drawContext, node *workspace.Node, inde
 		ctx.viewer.Graph.ResetControl(node, index)
 	} else if changed {
 		ctx.viewer.Graph.SetControl(node, index, values)
+	}
+}
+
+// openMenuOnRightClick must follow a control's row.
+func openMenuOnRightClick() {
+	if imgui.IsItemClickedV(imgui.MouseButtonRight) {
+		imgui.OpenPopupStr("menu")
 	}
 }
 

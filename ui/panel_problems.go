@@ -38,7 +38,7 @@ func (p *problemsPanel) draw(ctx *drawContext) {
 		coloredText(color, text)
 	}
 
-	p.drawRoleMenus(ctx)
+	drawRoleMenus(ctx, &p.fields)
 
 	ctx.pushCodeFont()
 	defer imgui.PopFont()
@@ -50,22 +50,6 @@ func (p *problemsPanel) draw(ctx *drawContext) {
 		} else {
 			drawMessage(ctx, m, columns)
 		}
-	}
-}
-
-// drawRoleMenus offers the roles that each argument of a refused kernel can have.
-func (p *problemsPanel) drawRoleMenus(ctx *drawContext) {
-	for _, refusal := range ctx.status.Refusals {
-		imgui.PushIDInt(int32(refusal.Node.ID()))
-		for _, param := range refusal.Params {
-			imgui.PushIDStr(param.Name)
-			imgui.AlignTextToFramePadding()
-			plainText("The role of " + refusal.Node.Label() + "." + param.Name)
-			imgui.SameLine()
-			roleField(ctx, refusal.Node, refusedArgument(param)).drawValue(&p.fields, ctx.px(220))
-			imgui.PopID()
-		}
-		imgui.PopID()
 	}
 }
 

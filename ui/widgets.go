@@ -18,7 +18,7 @@ const fixedWindow = imgui.WindowFlagsNoTitleBar | imgui.WindowFlagsNoResize | im
 func tooltip(text string) {
 	if text != "" && imgui.BeginItemTooltip() {
 		imgui.PushTextWrapPosV(24 * imgui.FontSize())
-		plainText(text)
+		coloredText(textColor, text)
 		imgui.PopTextWrapPos()
 		imgui.EndTooltip()
 	}
