@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kernelscope/internal/graph/binding"
+	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
 )
 
@@ -39,14 +40,34 @@ func (w *Workspace) MayReadVolumes() bool {
 // VolumeInputs reports, for each input of a bound workspace, whether a kernel takes it as a volume.
 func (w *Workspace) VolumeInputs() []bool {
 	volumes := make([]bool, len(w.Inputs))
-	u, _, err := w.outline(make([]plan.File, len(w.Inputs)))
+	u, outputs, err := w.outline(make([]plan.File, len(w.Inputs)))
 	if err != nil { // Making the plan will report the error.
 		return volumes
 	}
 	for i := range volumes {
-		volumes[i] = u.Request.IsReadAsVolume(i)
+		isOutput := slices.Contains(outputs, plan.Wire{Node: plan.FromFile, Index: i})
+		volumes[i] = u.Request.IsReadAsVolume(i) || isOutput && u.bypassesVolumeFilter(i)
 	}
 	return volumes
+}
+
+// bypassesVolumeFilter reports whether a bypassed node passes an input on in place of the volume that it would make of it.
+func (u *UnrolledGraph) bypassesVolumeFilter(input int) bool {
+	return slices.ContainsFunc(u.all, func(i *Instance) bool {
+		if !i.Node.Spec.Bypass || !i.Node.filtersVolume() {
+			return false
+		}
+		passedOn, err := i.find(pipelinefile.Ref{})
+		return err == nil && passedOn == picture{index: input}
+	})
+}
+
+// filtersVolume reports whether the node, or a node of its sub-pipeline, makes a volume of a volume.
+func (n *Node) filtersVolume() bool {
+	if n.Kernel == nil {
+		return false
+	}
+	return n.Kernel.ReadsVolume(0) && slices.ContainsFunc(n.Kernel.Passes, binding.Pass.WritesVolume) || n.anyInner((*Node).filtersVolume)
 }
 
 // UpdateVolumes makes each input a volume or frames, as the graph now needs.

@@ -203,3 +203,23 @@ func TestBadVolumesAreRefused(t *testing.T) {
 		t.Errorf("the files %v have become %v", before, after)
 	}
 }
+
+func TestABypassedFilterPassesOnTheWholeVolume(t *testing.T) {
+	dir, volume := volumeFolder(t)
+	testkit.Must(t, imagefile.Write(dir+"/want.npy", volume))
+	testkit.Write(t, dir, "inner.toml", "version = 1\n"+tomlNodeOf("flip.cl"))
+	for _, ref := range []string{"flip.cl", "inner.toml"} {
+		testkit.Write(t, dir, "p.toml", "version = 1\n"+tomlNodeOf(ref, "bypass = true"))
+		launch(t, dir, "render p.toml -i stack.tif -o out.npy").exits(t, 0)
+		if testkit.Read(t, dir+"/out.npy") != testkit.Read(t, dir+"/want.npy") {
+			t.Errorf("the bypassed %s does not give its input", ref)
+		}
+	}
+}
+
+func TestLikelyMistakesWithVolumesAreWarnedOf(t *testing.T) {
+	dir, volume := volumeFolder(t)
+	testkit.Must(t, imagefile.Write(dir+"/picture.npy", volume.Slice(0)))
+	launch(t, dir, "render -i picture.npy -k flip.cl -o out.npy").exits(t, 0).said(t, "picture.npy: its last axis of 3 is read as the width of a volume")
+	launch(t, dir, "render -i stack.tif -k flip.cl --global 13x7 -o out.npy").exits(t, 0).said(t, "flip works on 5 slices, and its launch of 13x7 has no depth")
+}

@@ -68,6 +68,10 @@ func (b stepBuilder) setLaunchSize(s *Step, node *resolvedNode, pass binding.Pas
 	if l.dims() == 3 && k.FromShader {
 		return fmt.Errorf("%s: %s cannot launch: a shader's launch has one or two dimensions, and %v has three", k.Place, k.Name, l.global)
 	}
+	if k.LaunchDims() == 3 && domain.D > 1 && l.global[2] == 0 {
+		b.warnings.add(fmt.Sprintf("%s: %s works on %d slices, and its launch of %v has no depth, so only z = 0 ran; give global or groups a third side",
+			k.Place, k.Name, domain.D, l.global))
+	}
 	if k.ReturnBeforeBarrierLine > 0 {
 		b.warnings.add(fmt.Sprintf("%s: %s may return at line %d, before a barrier; if only some of a group do, a GPU can hang, so skip the work and not the barrier",
 			k.Place, k.Name, k.ReturnBeforeBarrierLine))

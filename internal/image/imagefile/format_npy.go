@@ -45,6 +45,8 @@ type npyFile struct {
 	swapped  bool // the byte order is not this machine's
 	fortran  bool // the first index varies fastest
 	body     []byte
+
+	mayBePicture bool // the array is read as a volume, and has the shape of a picture in RGB or RGBA
 }
 
 // parseNPY reads the header. If asVolume is set, a shape of three numbers is a depth, a height and a width even if the last
@@ -107,6 +109,7 @@ func (f *npyFile) setShape(text string, asVolume bool) error {
 	}
 
 	if len(shape) == 4 || len(shape) == 3 && (asVolume || f.complex || shape[2] > 4) {
+		f.mayBePicture = len(shape) == 3 && !f.complex && (shape[2] == 3 || shape[2] == 4)
 		f.slices = shape[0]
 		shape = shape[1:]
 		if f.slices < 1 || f.slices > maxNPYSlices {
@@ -204,5 +207,9 @@ func (f *npyFile) decode(r Reader) (*pixel.Image, error) {
 	m.SourceInfo.Data = true
 	m.SourceInfo.Whole = f.holdsWholeNumbers()
 	ensureExtras(m).array = f.npyTraits
+	if f.mayBePicture {
+		ensureExtras(m).note("its last axis of %[1]d is read as the width of a volume, and not as channels; for a picture with channels, "+
+			"save an array of 1 x height x width x %[1]d", f.size.W)
+	}
 	return m, nil
 }
