@@ -54,7 +54,13 @@ func (w *Workspace) Bind(options BindOptions) error {
 	if w.purpose == ForRender && !slices.ContainsFunc(w.Nodes, (*Node).needsExplicitGraph) {
 		return nil
 	}
-	return w.makeExplicit()
+	if err := w.makeExplicit(); err != nil {
+		return err
+	}
+	if w.purpose == ForWindow || w.purpose == ForPreview { // The user may be halfway through an edit.
+		return nil
+	}
+	return w.checkSubPipelineInputs()
 }
 
 // BindKernels is the first half of Bind. It gives each node its kernel and its values: first as the pipeline file says, and

@@ -62,7 +62,7 @@ func (w *Workspace) adviceOnGuesses() string {
 	var example string
 	for _, n := range w.Chain() {
 		for i, c := range n.Kernel.Controls {
-			if !c.Guessed || n.chosen[c.Name] || n.FollowsClock(i) || n.BuiltIn() {
+			if !c.Guessed || n.chosen[c.Name] || n.FollowsClock(i) || n.Expression(i) != "" || n.BuiltIn() {
 				continue
 			}
 			guesses = append(guesses, fmt.Sprintf("%s=%g", c.Name, n.Values[i][0]))

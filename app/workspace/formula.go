@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -178,13 +179,22 @@ func (u *UnrolledGraph) builtInVariable(name string, at formulaContext) (variabl
 	case "frame":
 		return variable{number: func() float64 { return float64(w.Frame) }}, nil
 	case "round":
-		return constant(at.instance.round), nil
+		return constant(at.instance.round), at.checkRoundIsKnown()
 	case "rounds":
-		return constant(at.instance.rounds), nil
+		return constant(at.instance.rounds), at.checkRoundIsKnown()
 	}
 
 	p, err := at.sizePicture()
 	return u.sideVariable(p, name), err
+}
+
+// checkRoundIsKnown refuses round and rounds where they can only mean a node's own repeat, whose rounds share their controls.
+func (at formulaContext) checkRoundIsKnown() error {
+	spec := &at.instance.Node.Spec
+	if spec.Repeat == (pipelinefile.Count{}) || spec.Group != "" || at.instance.scope.caller != nil {
+		return nil
+	}
+	return errors.New("a control has one value in all rounds of its node's own repeat; put the node into a group that repeats")
 }
 
 // sizePicture returns the picture whose size an expression's width and height are. For a kernel's control that is the

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -176,4 +177,37 @@ func (g *Graph) repairGroups() {
 		}
 	}
 	g.Groups = kept
+}
+
+// carryWarnings names the carries that no node reads, and the groups that repeat and carry nothing, here and in the
+// sub-pipelines. In both cases a round's work is lost.
+func (g *Graph) carryWarnings() (warnings []string) {
+	if !g.explicit {
+		return nil
+	}
+	for _, group := range g.Groups {
+		place := cmp.Or(group.Place, "the group "+group.Name)
+		repeats := group.Repeat.Number > 1 || group.Repeat.Expression.Text != ""
+		if repeats && len(group.Carries) == 0 {
+			warnings = append(warnings, place+": it carries no picture from round to round, so only its last round counts; give it a carry")
+		}
+		for _, carry := range group.Carries {
+			if !g.isReadByGroup(carry.Replaced, group.Name) {
+				warnings = append(warnings, fmt.Sprintf("%s: no node of the group reads %v, so %v is not carried", place, carry.Replaced, carry.By))
+			}
+		}
+	}
+
+	for _, n := range g.Nodes {
+		if n.Pipeline != nil {
+			warnings = append(warnings, n.Pipeline.carryWarnings()...)
+		}
+	}
+	return warnings
+}
+
+// isReadByGroup reports whether a node of the named group refers to a picture of the same frame.
+func (g *Graph) isReadByGroup(picture pipelinefile.Ref, group string) bool {
+	matches := func(ref pipelinefile.Ref) bool { return !ref.Previous && g.samePicture(ref, picture) }
+	return slices.ContainsFunc(g.Members(group), func(n *Node) bool { return slices.ContainsFunc(n.references(), matches) })
 }

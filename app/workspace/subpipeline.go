@@ -186,8 +186,37 @@ func (w *Workspace) subPipelineWarnings() (warnings []string) {
 		ignores("linear", inner.transfer == plan.LinearTransfer && inner.transfer != w.transfer)
 		ignores("size", inner.Size != pixel.Size{} && inner.Size != w.Size)
 		ignores("format", inner.Format != pixel.RGBA32F && inner.Format != w.Format)
+		ignores("unclamped", inner.unclamped && !w.unclamped)
+		ignores("data = true", inner.hasDataInput() && !w.hasDataInput())
+		for _, in := range inner.Inputs {
+			isChosen := slices.ContainsFunc(w.Inputs, func(outer Input) bool { return outer.Layer == in.Layer })
+			ignores("layer "+in.Layer, in.Layer != "" && !isChosen)
+		}
 	}
 	return warnings
+}
+
+func (g *Graph) hasDataInput() bool {
+	return slices.ContainsFunc(g.Inputs, func(in Input) bool { return in.IsData })
+}
+
+// checkSubPipelineInputs refuses pictures that are meant for a sub-pipeline which has no input for them. The planner makes the
+// same checks for kernels, but it sees only the nodes inside a sub-pipeline.
+func (w *Workspace) checkSubPipelineInputs() error {
+	for _, n := range w.Nodes {
+		if n.Pipeline != nil && len(n.usedInputs()) < len(n.Spec.Inputs) {
+			return AtPlace(n.Spec.Place, fmt.Errorf("inputs: %d are listed, and %s reads %d", len(n.Spec.Inputs), n.Ref, n.Kernel.Inputs()))
+		}
+	}
+	if w.Requested.File != "" || w.purpose != ForRender {
+		return nil
+	}
+	for i, name := range w.InputNames {
+		if i > 0 && !w.isWired(name) { // The first picture may be there for its size alone.
+			return fmt.Errorf("%d inputs were given, but no kernel or pipeline reads %s; drop it, or name it in the pipeline's file", len(w.Inputs), w.Inputs[i].Name)
+		}
+	}
+	return nil
 }
 
 // AllNodes returns every node, each followed by all nodes of its sub-pipeline.

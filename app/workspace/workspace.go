@@ -86,6 +86,7 @@ func (w *Workspace) Notes() []string { return w.notes }
 func (w *Workspace) Warnings(p *plan.Plan) (all []string) {
 	all = append(all, w.notes...)
 	all = append(all, w.subPipelineWarnings()...)
+	all = append(all, w.carryWarnings()...)
 	for _, n := range w.Chain() {
 		all = append(all, n.Kernel.Warnings...)
 		if n.Shader.Untranslated {

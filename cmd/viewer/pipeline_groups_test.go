@@ -114,19 +114,21 @@ func TestMistakesInGroupsAndExpressions(t *testing.T) {
 		tomlNodeOf("outer.toml"): "cannot contain itself: job/p.toml contains job/outer.toml contains job/p.toml",
 		tomlNode("level", "expressions.value = 'plus.value'") + tomlNode("plus", "expressions.value = '1 + level.value'"): "p.toml:5: nodes[1].expressions.value: " +
 			`"plus.value": the expressions form a loop: level.value follows plus.value follows level.value`,
-		tomlNode("level", "expressions.value = 'value'"):                 "level.value follows level.value",
-		tomlNode("level", "expressions.value = 'gain'"):                  `nothing is named "gain"`,
-		tomlNode("level", "expressions.gain = '1'"):                      `there is no control "gain"`,
-		tomlNode("level", "expressions.value = '1, 2'"):                  "it gives 2 numbers, and the control has 4",
-		tomlNode("level", "expressions.value = '1 / (frame - 1)'"):       "it gives +Inf in frame 1",
-		tomlNode("level", "expressions.value = '1'", "set.value = 2"):    "under set or keys too",
-		level + tomlNode("plus", "repeat = 'frame'"):                     "a count cannot change from frame to frame",
-		level + tomlNode("plus", "repeat = 'width * 1000'"):              "it gives 12000, and a count is at most 10000",
-		level + tomlNode("plus", "size = '60000/1'"):                     "is past the limit",
-		level + tomlNodeOf("add.toml", "size = '1/2'"):                   "p.toml:8: nodes[2].size: add is a pipeline",
-		level + tomlNodeOf("swap.toml"):                                  "swap needs picture 2 for b",
-		level + tomlNodeOf("add.toml", "repeat = 9999"):                  "past the limit of 10000 nodes",
-		tomlNodeOf("swap.toml", "inputs = ['previous.sum', 'previous']"): "only leads back to itself",
+		tomlNode("level", "expressions.value = 'value'"):                      "level.value follows level.value",
+		tomlNode("level", "expressions.value = 'gain'"):                       `nothing is named "gain"`,
+		tomlNode("level", "expressions.gain = '1'"):                           `there is no control "gain"`,
+		tomlNode("level", "expressions.value = '1, 2'"):                       "it gives 2 numbers, and the control has 4",
+		tomlNode("level", "expressions.value = '1 / (frame - 1)'"):            "it gives +Inf in frame 1",
+		tomlNode("level", "expressions.value = '1'", "set.value = 2"):         "under set or keys too",
+		level + tomlNode("plus", "repeat = 3", "expressions.value = 'round'"): "put the node into a group that repeats",
+		level + tomlNode("plus", "repeat = 'frame'"):                          "a count cannot change from frame to frame",
+		level + tomlNode("plus", "repeat = 'width * 1000'"):                   "it gives 12000, and a count is at most 10000",
+		level + tomlNode("plus", "size = '60000/1'"):                          "is past the limit",
+		level + tomlNodeOf("add.toml", "size = '1/2'"):                        "p.toml:8: nodes[2].size: add is a pipeline",
+		level + tomlNodeOf("add.toml", "inputs = ['level', 'level']"):         "nodes[2]: inputs: 2 are listed, and job/add.toml reads 1",
+		level + tomlNodeOf("swap.toml"):                                       "swap needs picture 2 for b",
+		level + tomlNodeOf("add.toml", "repeat = 9999"):                       "past the limit of 10000 nodes",
+		tomlNodeOf("swap.toml", "inputs = ['previous.sum', 'previous']"):      "only leads back to itself",
 		aroundAGroup: "needs its own picture, through the rounds of a group",
 	} {
 		dir := groupFolder(t, text)
@@ -147,4 +149,32 @@ func TestANodeInsideASubPipelineCanBeProbed(t *testing.T) {
 func TestAFixedSizeThatRepeatsTheEdgeIsWarnedOf(t *testing.T) {
 	dir := groupFolder(t, tomlNode("level")+tomlNodeOf("invert", "size = '20x5'"))
 	launch(t, dir, "render job/p.toml -o f.pfm").exits(t, 0).said(t, "invert has the size 20x5, and its input is 12x5")
+}
+
+func TestRoundsThatAreLostAreWarnedOf(t *testing.T) {
+	nodes := tomlNode("level") + tomlNodeOf("invert") + tomlNodeOf("digit.cl", "group = 'g'")
+	for group, warning := range map[string]string{
+		"groups.g.repeat = 3\n":                              "p.toml:3: groups.g: it carries no picture from round to round",
+		"groups.g = { repeat = 3, carry.level = 'digit' }\n": "no node of the group reads level, so digit is not carried",
+	} {
+		launch(t, groupFolder(t, group+nodes), "render job/p.toml -o f.pfm").exits(t, 0).said(t, warning)
+	}
+}
+
+func TestASubPipelineDropsNothingSilently(t *testing.T) {
+	dir := groupFolder(t, tomlNode("level"))
+	testkit.Write(t, dir, "raw.toml", "version = 1\nunclamped = true\ninputs.a = { data = true, layer = 'depth' }\n"+tomlNodeOf("invert"))
+	launch(t, dir, "render job/p.toml -o a.png").exits(t, 0)
+	launch(t, dir, "render -i a.png -k raw.toml -o b.png").exits(t, 0).said(t, "its unclamped is ignored", "its data = true is ignored", "its layer depth is ignored")
+	launch(t, dir, "render -i a.png -i b.png -k raw.toml -o c.png").exits(t, exitFailed).said(t, "no kernel or pipeline reads b.png")
+}
+
+func TestAControlThatFollowsAnExpressionIsNoGuess(t *testing.T) {
+	dir := groupFolder(t, tomlNodeOf("flat.cl", "expressions.k = 'width'"))
+	testkit.Write(t, dir, "job/flat.cl", "float4 flat(float2 uv, float k) { return (float4)(0, 0, 0, k); }")
+	p := launch(t, dir, "render job/p.toml -o f.png").exits(t, 0)
+	p.said(t, "black")
+	if strings.Contains(p.stderr.String(), "guess") {
+		t.Error(p.stderr.String())
+	}
 }
