@@ -70,12 +70,15 @@ func TestGroupsExpressionsAndSubPipelines(t *testing.T) {
 		"each round has its own feedback": {
 			"groups.g = { repeat = 2, carry.level = 'sum' }\n" + one + tomlNode("sum", inGroup, "inputs = ['level', 'previous']"), "--frames 3", "[1 3 6]",
 		},
-		"a count follows the size":    {zero + tomlNodeOf("digit.cl", "repeat = 'width / height'"), "", "[12]"},
-		"a count follows a control":   {"controls.n = 2\n" + zero + tomlNodeOf("digit.cl", "repeat = 'n'"), "--set n=4", "[1234]"},
-		"a count is at least one":     {zero + tomlNodeOf("digit.cl", "repeat = '1 - width'"), "", "[1]"},
-		"an expression of the time":   {"fps = 4\n" + tomlNode("level", "expressions.value = 'time + 10 * frame'"), "--frames 3", "[0 10.25 20.5]"},
-		"a size is rounded up":        {one + tomlNode("level", "name = 'half'", "size = '1/2'", "expressions.value = '10 * width + height'"), "", "[63]"},
-		"a size follows a name":       {tomlNode("level", "name = 'a b'", "size = '7x3'") + tomlNode("plus", "size = '1x1'") + tomlNode("level", "size = 'a b*3/2'", `expressions.value = 'width + "a b".height / 4'`), "", "[11.75]"},
+		"a count follows the size":  {zero + tomlNodeOf("digit.cl", "repeat = 'width / height'"), "", "[12]"},
+		"a count follows a control": {"controls.n = 2\n" + zero + tomlNodeOf("digit.cl", "repeat = 'n'"), "--set n=4", "[1234]"},
+		"a count is at least one":   {zero + tomlNodeOf("digit.cl", "repeat = '1 - width'"), "", "[1]"},
+		"an expression of the time": {"fps = 4\n" + tomlNode("level", "expressions.value = 'time + 10 * frame'"), "--frames 3", "[0 10.25 20.5]"},
+		"a size is rounded up":      {one + tomlNode("level", "name = 'half'", "size = '1/2'", "expressions.value = '10 * width + height'"), "", "[63]"},
+		"a size follows a name":     {tomlNode("level", "name = 'a b'", "size = '7x3'") + tomlNode("plus", "size = '1x1'") + tomlNode("level", "size = 'a b*3/2'", `expressions.value = 'width + "a b".height / 4'`), "", "[11.75]"},
+		"a size follows a seed": {
+			tomlNode("level", "size = '7x3'", "set.value = 0") + tomlNode("plus", "inputs = ['previous']", "seed = 'level'", "expressions.value = 'width'"), "", "[7]",
+		},
 		"a component of a vector":     {"controls.v = [1, 2, 3, 4]\n" + tomlNode("level", "expressions.value = ['v.z + v', '0', '0', '1']"), "", "[4]"},
 		"a flag outranks expressions": {tomlNode("level", "expressions.value = 'time'"), "--set value=7", "[7]"},
 		"a published name outranks a node's": {

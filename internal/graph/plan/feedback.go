@@ -45,10 +45,6 @@ func (g *graph) findFeedback(node *resolvedNode, given []Wire) {
 			}
 		}
 	}
-
-	if node.Seed != nil && !slices.ContainsFunc(node.Wires, func(w Wire) bool { return !w.Previous }) {
-		node.size = g.sizeOf(node, []Wire{*node.Seed})
-	}
 }
 
 // addFeedbackOfArg notes an argument that is bound to a previous frame. Arguments that get the same picture from the same

@@ -133,13 +133,12 @@ func (g *graph) resolveNode(node *resolvedNode) error {
 	if err := node.resolveBorders(); err != nil {
 		return err
 	}
-	node.size = g.sizeOf(node, given)
+	g.chooseSize(node, given)
 	if err := node.size.Check(); err != nil && node.Scale != (Scale{}) {
 		return err
 	}
 	node.Wires = given[:n]
 	g.findFeedback(node, given)
-	g.chooseDepth(node, given)
 	g.matchColors(node)
 	return g.chooseWhite(node)
 }
@@ -213,6 +212,17 @@ func (g *graph) nodesBeforeResize() []bool {
 		}
 	}
 	return marks
+}
+
+// chooseSize sets the node's size and depth. A node that reads no picture of this frame follows its seed, if it has one.
+func (g *graph) chooseSize(node *resolvedNode, given []Wire) {
+	read := given[:min(len(given), node.Inputs())]
+	followed := given
+	if node.Seed != nil && !slices.ContainsFunc(read, func(w Wire) bool { return !w.Previous }) {
+		followed = []Wire{*node.Seed}
+	}
+	node.size = g.sizeOf(node, followed)
+	g.chooseDepth(node, given)
 }
 
 // sizeOf returns the size of a node's output: the size that was asked for, or else the size of its first input from

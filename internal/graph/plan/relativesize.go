@@ -36,8 +36,7 @@ func (r *Request) Sizes() (sizes []pixel.Size) {
 	g := &graph{Request: r, warnings: new(warnings)}
 	for i, resizedLater := range g.nodesBeforeResize() {
 		node := &resolvedNode{Node: r.Nodes[i], index: i, resizedLater: resizedLater}
-		node.size = g.sizeOf(node, node.Wires)
-		g.chooseDepth(node, node.Wires)
+		g.chooseSize(node, node.Wires)
 		g.nodes = append(g.nodes, node)
 		sizes = append(sizes, node.size)
 	}
