@@ -94,17 +94,3 @@ func (in *Input) SetVolume(volume bool) (changed bool) {
 	}
 	return true
 }
-
-// volumeArguments names the 3D images that get one of the node's inputs. A .cube among the inputs makes them tables.
-func volumeArguments(_ *Node, kernel *binding.Node) (names []string) {
-	for _, pass := range kernel.Passes {
-		for i, arg := range pass.Args {
-			param := pass.Kernel.Params[i]
-			if arg.Reads() && param.Type.Volume() && !param.Notes.Has(bindTag) {
-				names = append(names, param.Name)
-			}
-		}
-	}
-	slices.Reverse(names) // A kernel that has a volume and a table usually takes the volume first.
-	return names
-}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -193,58 +192,6 @@ func (g *graph) missingInputError(node *resolvedNode, given int) error {
 		}
 	}
 	return nil
-}
-
-// nodesBeforeResize marks the nodes that lead to a node which scales to the request's size. Unmarked, they would
-// crop to that size first.
-func (g *graph) nodesBeforeResize() []bool {
-	marks := make([]bool, len(g.Nodes))
-	for i, node := range slices.Backward(g.Nodes) {
-		wires := node.Wires
-		if wires == nil {
-			wires = Chained(i, len(g.Files))
-		}
-		takesRequestedSize := node.Size == g.Size && g.Size != (pixel.Size{}) || node.Size == (pixel.Size{}) && node.Scale == (Scale{})
-		for _, w := range wires {
-			if w.Node != FromFile && !w.Previous && (marks[i] || node.Resizes && takesRequestedSize) {
-				marks[w.Node] = true
-			}
-		}
-	}
-	return marks
-}
-
-// chooseSize sets the node's size and depth. A node that reads no picture of this frame follows its seed, if it has one.
-func (g *graph) chooseSize(node *resolvedNode, given []Wire) {
-	read := given[:min(len(given), node.Inputs())]
-	followed := given
-	if node.Seed != nil && !slices.ContainsFunc(read, func(w Wire) bool { return !w.Previous }) {
-		followed = []Wire{*node.Seed}
-	}
-	node.size = g.sizeOf(node, followed)
-	g.chooseDepth(node, given)
-}
-
-// sizeOf returns the size of a node's output: the size that was asked for, or else the size of its first input from
-// this frame.
-func (g *graph) sizeOf(node *resolvedNode, wires []Wire) pixel.Size {
-	if node.Size == (pixel.Size{}) && node.Scale != (Scale{}) {
-		return g.relativeSize(node, wires)
-	}
-	asked := g.Size
-	if node.resizedLater {
-		asked = pixel.Size{}
-	}
-	i := slices.IndexFunc(wires, func(w Wire) bool { return !w.Previous })
-	switch {
-	case i < 0:
-		return cmp.Or(node.Size, asked, g.Default)
-	case wires[i].Node == FromFile:
-		return cmp.Or(node.Size, asked, g.Files[wires[i].Index].Layout.Size)
-	case node.Resizes:
-		return cmp.Or(node.Size, asked, g.nodes[wires[i].Node].size)
-	}
-	return cmp.Or(node.Size, g.nodes[wires[i].Node].size)
 }
 
 // markNeeded marks the node that makes a picture, and every node that it depends on.
