@@ -2,11 +2,13 @@ package headless
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/compute/kernelcheck"
 	"example.com/kernelscope/internal/image/pixel"
+	"example.com/kernelscope/internal/mesh/meshfile"
 	"example.com/kernelscope/interop"
 )
 
@@ -83,6 +85,10 @@ func (r Report) DescribeOutputs() string {
 	names := strings.Join(r.Outputs, ", ")
 	if count := len(r.Outputs); count > mostListed {
 		names = fmt.Sprintf("%d files, from %s to %s", count, r.Outputs[0], r.Outputs[count-1])
+	}
+	hasPixels := slices.ContainsFunc(r.Outputs, func(name string) bool { return !meshfile.HasExtension(name) })
+	if !hasPixels {
+		return fmt.Sprintf("wrote %s in %.2f s", names, r.Seconds)
 	}
 	return fmt.Sprintf("wrote %s (%v) in %.2f s", names, pixel.Size{W: r.Width, H: r.Height, D: r.Slices}, r.Seconds)
 }

@@ -45,6 +45,8 @@ func TestEachSpellingOfATriangleReadsAlike(t *testing.T) {
 		"untidy.OBJ":     untidy("mtllib none.mtl\no thing\n" + objTriangle + "usemtl red\nf 1 2 3 # a face\n"),
 		"relative.obj":   objTriangle + "vt 0 0\nf -3/1 -2/1 \\\n-1/1\n",
 		"early.obj":      "f 1 2 3\n" + objTriangle,
+		"capitals.obj":   strings.ToUpper(objTriangle) + "F 1 2 3",
+		"tabs.ply":       strings.ReplaceAll(plyHeader+plyVertices+"3 0 1 2", " ", "\t"),
 		"plain.ply":      plyHeader + plyVertices + "3 0 1 2",
 		"untidy.PLY":     untidy(strings.Replace(plyHeader, "format", "comment é\nobj_info x\nFORMAT", 1) + plyVertices + "3 0 1 2\n"),
 		"strips.ply":     strings.Replace(plyHeader, "face", "tristrips", 1) + plyVertices + "4 0 1 2 -1",
@@ -81,6 +83,7 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 		{plyHeader + "0 0 0\n1 0\n0 1 0\n3 0 1 2", "m.ply:11: vertex 2 of 3: its line has fewer numbers"},
 		{plyHeader + "0 0 0\n1 NaN 0\n0 1 0\n3 0 1 2", "m.ply:11: vertex 2 of 3: y is NaN"},
 		{plyHeader + plyVertices + "3 0 1 3", "m.ply:13: face 1 of 1: it uses vertex 3, and the file has 3"},
+		{plyHeader + plyVertices + "3 0 1 2\n3 2 1 0", "m.ply:14: the file goes on after all that its header lists"},
 		{binaryPLY(binary.LittleEndian, 3, 0, 1), "m.ply: byte 216: face 1 of 1: the file ends here"},
 		{binaryPLY(binary.LittleEndian, 1<<31, 0, 1), "m.ply: byte 204: face 1 of 1: vertex_indices cannot be a list of 2147483648"},
 	} {

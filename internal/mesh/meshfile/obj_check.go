@@ -31,6 +31,7 @@ func checkedOBJ(path string, data []byte) (statements string, faceSizes []int, e
 			continue
 		}
 
+		words[0] = strings.ToLower(words[0])
 		isUsed, err := checker.checkStatement(words[0], words[1:])
 		if err != nil {
 			return "", nil, fmt.Errorf("%s:%d: %w", path, checker.line, err)

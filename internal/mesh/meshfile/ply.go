@@ -46,6 +46,9 @@ func decodePLY(path string, data []byte) (*mesh.Mesh, error) {
 			return nil, err
 		}
 	}
+	if err := r.checkEnd(); err != nil {
+		return nil, err
+	}
 	addFaces(r.mesh, r.corners, r.faceSizes)
 	return r.mesh, nil
 }

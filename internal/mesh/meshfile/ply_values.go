@@ -43,7 +43,7 @@ func openPLY(path string, data []byte) (*plyValues, []ply.Element, error) {
 	for line := range bytes.Lines(head) {
 		values.offset += len(line)
 		text, _ := files.DecodeText(line)
-		text = strings.ToLower(strings.TrimSpace(text))
+		text = strings.Join(strings.Fields(strings.ToLower(text)), " ")
 		keyword, _, _ := strings.Cut(text, " ")
 		if keyword == "ply" || keyword == "format" || keyword == "element" || keyword == "property" || keyword == "end_header" {
 			plain.WriteString(text + "\n")
@@ -156,4 +156,14 @@ func (v *plyValues) endRow(rowStart int) error {
 		return errors.New("its line has fewer numbers than the header lists")
 	}
 	return errors.New("its line has more numbers than the header lists")
+}
+
+// checkEnd refuses values after the last row. They mean that a count is too low, or that a binary file's line endings were converted.
+func (v *plyValues) checkEnd() error {
+	rest := bytes.TrimLeftFunc(v.data[v.offset:], func(r rune) bool { return r <= ' ' })
+	if len(rest) == 0 {
+		return nil
+	}
+	v.start = len(v.data) - len(rest)
+	return fmt.Errorf("%s: the file goes on after all that its header lists", v.place())
 }
