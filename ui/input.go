@@ -9,6 +9,10 @@ import (
 // keyPressed reports whether a key has gone down since the last layout. It ignores the key's repeats.
 func keyPressed(key imgui.Key) bool { return imgui.IsKeyPressedBoolV(key, false) }
 
+// keyPressedOrRepeated is keyPressed with the repeats of a key that is held. No key repeats while events are queued, since its
+// release may be among them. Slow layouts would otherwise turn one Ctrl+Shift+Z into a redo and then several undos.
+func keyPressedOrRepeated(key imgui.Key) bool { return imgui.IsKeyPressedBoolV(key, !hasQueuedInput()) }
+
 // mouseDragged reports whether the mouse has moved more than a few pixels since the left button went down.
 func mouseDragged() bool { return imgui.MouseDragDeltaV(imgui.MouseButtonLeft, 3) != imgui.Vec2{} }
 
@@ -54,7 +58,8 @@ func runShortcuts(ctx *drawContext, menus *menus, sourceHasKeyboard bool) {
 			if !c.matches(modifiers, typing) {
 				continue
 			}
-			if imgui.IsKeyPressedBoolV(c.key(), c.repeats) && c.isEnabled() {
+			pressed := keyPressed(c.key()) || c.repeats && keyPressedOrRepeated(c.key())
+			if pressed && c.isEnabled() {
 				c.run()
 			}
 		}

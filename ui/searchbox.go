@@ -104,10 +104,10 @@ func (b *searchBox) drawContent(ctx *drawContext) (chosen *searchItem) {
 }
 
 func (b *searchBox) followArrowKeys(count int) {
-	if imgui.IsKeyPressedBool(imgui.KeyDownArrow) {
+	if keyPressedOrRepeated(imgui.KeyDownArrow) {
 		b.highlighted++
 	}
-	if imgui.IsKeyPressedBool(imgui.KeyUpArrow) {
+	if keyPressedOrRepeated(imgui.KeyUpArrow) {
 		b.highlighted--
 	}
 	b.highlighted = (b.highlighted + count) % count

@@ -44,7 +44,7 @@ func (c *completionPopups) ask() { *c = completionPopups{isTyping: true, isAsked
 
 // takeKey reports whether a key has been pressed without modifiers, and if so hides the press from the text widget.
 func takeKey(key imgui.Key) bool {
-	if imgui.CurrentIO().KeyMods() != 0 || !imgui.IsKeyPressedBoolV(key, true) {
+	if imgui.CurrentIO().KeyMods() != 0 || !keyPressedOrRepeated(key) {
 		return false
 	}
 	imgui.InternalSetKeyOwnerV(key, imgui.IDStr("completion"), imgui.InputFlags(imgui.InputFlagsLockThisFrame))
