@@ -87,12 +87,17 @@ func drawBoxMenu(ctx *drawContext, box app.Box) {
 			graph.View(out.Ref)
 		}
 	}
-	if imgui.MenuItemBoolV("Make it the pipeline's output", "", box.Output, true) {
-		graph.SetOutput(box.Outs[0].Ref)
+
+	picture := box.Outs[0].Ref
+	if box.Viewed { // The user may be viewing another of the node's outputs.
+		picture = ctx.viewer.Document.Viewed()
 	}
-	if imgui.MenuItemBoolV("Make it a further output", "", false, !box.Output) {
+	if imgui.MenuItemBoolV("Make it the pipeline's output", "", box.Output, true) {
+		graph.SetOutput(picture)
+	}
+	if imgui.MenuItemBoolV("Make it a further output", "", false, !box.Output || len(box.Outs) > 1) {
 		graph.Change(func(w *workspace.Workspace) error {
-			w.AddOutput(box.Outs[0].Ref)
+			w.AddOutput(picture)
 			return nil
 		})
 	}

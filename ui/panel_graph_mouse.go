@@ -186,7 +186,8 @@ func (g *graphGesture) selectBoxes(ctx *drawContext, scene *graphScene) {
 	ctx.selection.set(nodes...)
 }
 
-// dropWire connects two pins. A wire from an output that is dropped on the background asks for a node to read that output.
+// dropWire connects two pins, and with Shift makes the wire carry the previous frame. A wire from an output that is dropped on
+// the background asks for a node to read that output.
 func (g *graphGesture) dropWire(ctx *drawContext, scene *graphScene) {
 	if !slices.Contains(scene.pinsOf(g.pin.box, g.pin.side), g.pin) { // The kernel has been rebuilt meanwhile.
 		return
@@ -203,6 +204,7 @@ func (g *graphGesture) dropWire(ctx *drawContext, scene *graphScene) {
 
 	onBackground := imgui.IsItemHovered() && scene.boxAt(ctx.graphView.toGraph(imgui.MousePos())) < 0
 	if found {
+		source.Previous = imgui.CurrentIO().KeyShift()
 		ctx.viewer.Graph.Connect(source, scene.boxes[to.box].Node, to.row)
 	} else if g.pin.side == outputSide && onBackground {
 		ctx.viewer.Graph.View(source)

@@ -120,7 +120,9 @@ func (g *Graph) SupplyArguments(n *Node) error {
 // Connect wires a picture to one of the input pins that Pins lists. A wire that closes a cycle carries the previous frame.
 func (g *Graph) Connect(from pipelinefile.Ref, to *Node, pin int) {
 	source := g.NodeNamed(from.Name)
-	from.Previous = source != nil && slices.Contains(g.upstream(source), to)
+	if source != nil && slices.Contains(g.upstream(source), to) {
+		from.Previous = true
+	}
 
 	pins, _ := to.Pins()
 	if to.Spec.Seed != nil && to.Kernel != nil && pin == len(pins)-1 {
@@ -144,8 +146,12 @@ func (g *Graph) SetOutput(ref pipelinefile.Ref) {
 	g.ViewOutput()
 }
 
-// AddOutput makes a picture the last of the pipeline's outputs.
-func (g *Graph) AddOutput(ref pipelinefile.Ref) { g.outputs = append(slices.Clip(g.outputs), ref) }
+// AddOutput makes a picture the last of the pipeline's outputs, unless it is among them.
+func (g *Graph) AddOutput(ref pipelinefile.Ref) {
+	if !slices.ContainsFunc(g.outputs, func(output pipelinefile.Ref) bool { return g.samePicture(output, ref) }) {
+		g.outputs = append(slices.Clip(g.outputs), ref)
+	}
+}
 
 // RepairWires makes as much of the graph run as can, after an edit or a new build. It follows renamed outputs, wires up
 // inputs that are missing, and sorts the nodes so that each comes after the nodes that it reads.

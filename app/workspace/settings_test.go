@@ -145,3 +145,9 @@ func TestAnotherKernelKeepsOnlyTheUsersName(t *testing.T) {
 	doc.ChangeKernel(doc.Nodes[2], "copy")
 	wantInText(t, doc, `name = "negative"`, `name = "copy"`)
 }
+
+func TestAWireMayCarryThePreviousFrameOfAnInput(t *testing.T) {
+	doc := openWithoutDevice(t, "invert")
+	doc.Connect(pipelinefile.Ref{Name: doc.InputNames[0], Previous: true}, doc.Nodes[0], 0)
+	wantInText(t, doc, `inputs = ["previous:`+doc.InputNames[0]+`"]`)
+}
