@@ -116,6 +116,9 @@ func (a *passArgument) chooseLaunch(e *engine.Engine) (engine.Launch, error) {
 			a.index = argument.Index
 			return a.launch, nil
 		}
+		if argument.Name == a.name && argument.Size.IsVolume() {
+			return engine.Launch{}, usageErrorf("--buffer: %s is a volume, which cannot be read from a pass; write a node's volume with -o FILE.npy", a.name)
+		}
 		names = append(names, argument.Name)
 	}
 	const message = "--buffer: pass %d (%s) has no %s; it has %s"

@@ -199,6 +199,7 @@ func TestBadVolumesAreRefused(t *testing.T) {
 	launch(t, dir, "render -k fill.cl --size 2000x2000x2000 -o o.npy").exits(t, exitUsage).said(t, "2000x2000x2000 is past the limit")
 	launch(t, dir, "render -i odd%d.png -k flip.cl -o o.npy").exits(t, exitFailed).said(t, "odd%d.png as a volume: slice 2 is 5x4")
 	launch(t, dir, "render -i s%d.png -k flip.cl -o s%d.png").exits(t, exitFailed).said(t, "would replace the input s1.png")
+	launch(t, dir, "render -i stack.tif -k flip.cl --buffer dst=o.npy").exits(t, exitUsage).said(t, "dst is a volume")
 	if after := fileNames(t, dir); !slices.Equal(after, before) {
 		t.Errorf("the files %v have become %v", before, after)
 	}
