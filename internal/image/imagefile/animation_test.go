@@ -93,7 +93,7 @@ for i, f in enumerate(frames[:2]):
 			checkPixels(t, fmt.Sprint(name, " frame ", n), visibleColours(readFrame(t, f, n)), visibleColours(want[n]), tolerance)
 		}
 		if name == "a.png" || name == "a.webp" {
-			wantText(t, fmt.Sprint(f.FrameInfo), "{6 [10ms 20ms 30ms 40ms 50ms 60ms] 3}")
+			wantText(t, fmt.Sprint(f.FrameInfo), "{6 [10ms 20ms 30ms 40ms 50ms 60ms] false 3}")
 		}
 		_, err := f.Frame(f.Frames)
 		testkit.WantError(t, err, name, "no frame")
@@ -153,7 +153,7 @@ func TestOtherProgramsReadWrittenAnimations(t *testing.T) {
 	frames := []*pixel.Image{grey, opaque, opaque, translucent}
 
 	for name, info := range map[string]string{
-		"a.png": "{4 [33.333333ms 33.333333ms 33.333333ms 33.333333ms] 2}", "a.webp": "{4 [33ms 34ms 33ms 33ms] 2}", "a.tif": "{4 [] 0}",
+		"a.png": "{4 [33.333333ms 33.333333ms 33.333333ms 33.333333ms] false 2}", "a.webp": "{4 [33ms 34ms 33ms 33ms] false 2}", "a.tif": "{4 [] false 0}",
 	} {
 		dir := t.TempDir()
 		path := filepath.Join(dir, name)
