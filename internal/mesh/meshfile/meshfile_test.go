@@ -65,6 +65,7 @@ func TestDamageIsNamedWithItsPlace(t *testing.T) {
 		{"", "m.obj has no vertices"},
 		{"\x7fELF\x00", "m.obj is not text"},
 		{"v 0 0 0\nv 1 0", "m.obj:2: a vertex has 3 numbers, and this one has 2"},
+		{"v 0 0 0 1 0 0\nv 1 0 0", "m.obj:2: some vertices have a colour and some have none"},
 		{"v 0 0 0\n\nv 1 nan 0", `m.obj:3: "nan" is not a finite`},
 		{"v 0 1e39 0", `m.obj:1: "1e39" is not a finite`},
 		{"v 0,5 1 0", `m.obj:1: "0,5" is not a finite`},

@@ -2,6 +2,7 @@ package meshfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -50,6 +51,7 @@ type objChecker struct {
 	line              int
 	vertices, normals objList
 	faceSizes         []int
+	colored           int // The vertices that have a colour.
 }
 
 // objList counts the vertices or the normals. A face may come before the entries that it refers to.
@@ -65,13 +67,25 @@ type objList struct {
 func (c *objChecker) checkStatement(keyword string, values []string) (isUsed bool, err error) {
 	switch keyword {
 	case "v":
-		return true, c.vertices.add(values)
+		return true, cmp.Or(c.vertices.add(values), c.checkColor(values))
 	case "vn":
 		return true, c.normals.add(values)
 	case "f":
 		return true, c.checkFace(values)
 	}
 	return false, nil
+}
+
+// checkColor refuses a file in which only some vertices have colours, since the library would drop them all.
+func (c *objChecker) checkColor(vertex []string) error {
+	const numbersWithColor = 6
+	if len(vertex) >= numbersWithColor {
+		c.colored++
+	}
+	if c.colored != 0 && c.colored != c.vertices.count {
+		return errors.New("some vertices have a colour and some have none; give a colour to all or to none")
+	}
+	return nil
 }
 
 func (c *objChecker) checkFace(corners []string) error {
