@@ -63,7 +63,7 @@ func (e randomEditor) edit() string {
 	}
 	if published := len(doc.Published.Values); published > 0 {
 		edits = append(edits,
-			e.change("rename a control", func() error { return doc.EditPublished(e.IntN(published), name, 0, 9) }),
+			e.change("rename a control", func() error { return doc.RenamePublished(e.IntN(published), name) }),
 			e.change("unpublish", func() error { return doc.Unpublish(e.IntN(published)) }),
 		)
 	}

@@ -7,8 +7,6 @@ import (
 	"github.com/AllenDang/cimgui-go/imgui"
 
 	"example.com/kernelscope/app/workspace"
-	"example.com/kernelscope/internal/graph/numberlist"
-	"example.com/kernelscope/internal/graph/pipelinefile"
 )
 
 // This file holds the parts of the Controls panel for expressions and for the pipeline's published controls.
@@ -79,24 +77,39 @@ func (p *controlsPanel) drawControlMenu(ctx *drawContext, node *workspace.Node, 
 	}
 }
 
+// publishedKeys are the keys of a published control's description that are typed.
+var publishedKeys = []struct {
+	name, help string
+	presets    []string
+}{
+	{"type", "A number type of OpenCL C", []string{"float", "int", "float2", "float3", "float4"}},
+	{"range", "The ends of the slider", []string{"0,1", "-1,1", "0,10", "1,100"}},
+	{"limit", "The lowest and the highest value that it may have", []string{"0,1", "0,inf", "1,inf"}},
+	{"menu", "For an int: the names of the values from 0 up", []string{"Off,On"}},
+	{"point", "For two numbers: the unit in which they are a position on the picture", []string{"fractions", "pixels"}},
+	{"help", "The control's tooltip", nil},
+}
+
 func (p *controlsPanel) drawPublishedMenu(ctx *drawContext, index int) {
-	control := ctx.viewer.Document.Published.Kernel.Controls[index]
+	doc := ctx.viewer.Document
 	settingField{
-		label: "Name", value: control.Name, help: "Expressions and --set know the control by this name",
-		apply: changing(ctx, func(w *workspace.Workspace, name string) error {
-			return w.EditPublished(index, name, control.Min, control.Max)
-		}),
+		label: "Name", value: doc.Published.Kernel.Controls[index].Name, help: "Expressions and --set know the control by this name",
+		apply: changing(ctx, func(w *workspace.Workspace, name string) error { return w.RenamePublished(index, name) }),
 	}.draw(ctx, &p.fields)
-	settingField{
-		label: "Range", value: pipelinefile.FormatNumbers([]float64{control.Min, control.Max}), help: "The ends of the slider",
-		apply: changing(ctx, func(w *workspace.Workspace, text string) error {
-			ends, err := numberlist.ParseNumbers(text)
-			if err != nil || len(ends) != 2 {
-				return fmt.Errorf("%q is not a range; write the lowest value and then the highest, as in 0, 1", text)
-			}
-			return w.EditPublished(index, control.Name, ends[0], ends[1])
-		}),
-	}.draw(ctx, &p.fields)
+	for _, key := range publishedKeys {
+		settingField{
+			label: key.name, value: doc.PublishedKey(index, key.name), hint: "none", help: key.help,
+			presets: func() []preset { return presetsOf(key.presets...) },
+			apply:   changing(ctx, func(w *workspace.Workspace, text string) error { return w.SetPublishedKey(index, key.name, text) }),
+		}.draw(ctx, &p.fields)
+	}
+	for _, name := range []string{"color", "log"} {
+		on := doc.PublishedKey(index, name) != ""
+		if imgui.Checkbox(name, &on) {
+			text := map[bool]string{true: "true"}[on]
+			ctx.viewer.Graph.Change(func(w *workspace.Workspace) error { return w.SetPublishedKey(index, name, text) })
+		}
+	}
 
 	if imgui.MenuItemBool("Remove") {
 		ctx.viewer.Graph.Change(func(w *workspace.Workspace) error { return w.Unpublish(index) })

@@ -64,7 +64,7 @@ func (w *Workspace) publishedToFile() []pipelinefile.Control {
 			c.Keys = tracks[at].Keys
 		} else if w.Published.chosen[c.Name] {
 			value := formatValues(w.Published.Kernel.Controls[i], w.Published.Values[i])
-			c.Notes.Tags = append(slices.Clip(c.Notes.Tags), signature.Tag{Name: "default", Text: value})
+			*c, _ = c.WithKey("value", value)
 		}
 	}
 	return controls
@@ -122,35 +122,64 @@ func (w *Workspace) checkPublishedName(name string) error {
 	return nil
 }
 
-// EditPublished gives a published control another name and another range for its slider.
-func (w *Workspace) EditPublished(control int, name string, low, high float64) error {
-	published := w.Published
-	old := published.Kernel.Controls[control]
-	if err := w.checkPublishedName(name); err != nil && name != old.Name {
+// PublishedKey returns the text of a key in a published control's description, such as its range.
+func (w *Workspace) PublishedKey(control int, key string) string { return w.controls[control].Key(key) }
+
+// SetPublishedKey changes a key in a published control's description. The control keeps its value as nearly as it can.
+func (w *Workspace) SetPublishedKey(control int, key, text string) error {
+	described, err := w.controls[control].WithKey(key, text)
+	if err != nil {
 		return err
 	}
-	if low >= high {
-		return fmt.Errorf("the range of %s must rise", name)
-	}
+	return w.redescribePublished(control, described)
+}
 
-	edited := old
-	edited.Min = low
-	edited.Max = high
-	keys := published.Keys(control)
-	w.controls = slices.Clone(w.controls)
-	w.controls[control].Name = name
-	w.controls[control].Notes = edited.Annotations(formatValues(old, published.Values[control]))
-	if err := w.bindPublished(); err != nil {
+// RenamePublished gives a published control another name. Expressions follow.
+func (w *Workspace) RenamePublished(control int, name string) error {
+	if err := w.checkPublishedName(name); err != nil {
 		return err
 	}
-	published.SetKeys(control, keys, w.Frame)
-
+	described := w.controls[control]
+	old := described.Name
+	described.Name = name
+	if err := w.redescribePublished(control, described); err != nil {
+		return err
+	}
 	w.renameVariables(func(first, rest string) string {
-		if isPublishedVariable(old.Name)(first, rest) {
+		if isPublishedVariable(old)(first, rest) {
 			return name
 		}
 		return first
 	})
+	return nil
+}
+
+// redescribePublished replaces a published control's description, unless the new one is wrong or does not suit the keyframes.
+func (w *Workspace) redescribePublished(control int, described pipelinefile.Control) error {
+	described, _ = described.WithKey("value", "")
+	kernel, err := binding.ForPipeline(publishedLabel, nil, nil, []signature.Param{described.Param})
+	if err != nil {
+		return err
+	}
+	c := kernel.Controls[0]
+	keys := w.Published.Keys(control)
+	for _, key := range keys {
+		if _, err := c.Parse(pipelinefile.FormatNumbers(key.Value)); err != nil || len(key.Value) != c.Type.Width {
+			return fmt.Errorf("the keyframe of %s at frame %d would no longer fit; change or delete it first", c.Name, key.Frame)
+		}
+	}
+
+	present := w.Published.Values[control]
+	values := make([]float64, c.Type.Width)
+	for i := range values {
+		values[i] = present[min(i, len(present)-1)]
+	}
+	w.controls = slices.Clone(w.controls)
+	w.controls[control], _ = described.WithKey("value", formatValues(c, c.Clamp(values)))
+	if err := w.bindPublished(); err != nil {
+		return err
+	}
+	w.Published.SetKeys(control, keys, w.Frame)
 	return nil
 }
 

@@ -45,7 +45,8 @@ func TestEverySettingFollowsARenamedNodeAndIsUndone(t *testing.T) {
 		},
 		func() error { return doc.RenameNode(first, "my light") },
 		func() error { return doc.RenameInput(0, "photo") },
-		func() error { return doc.EditPublished(0, "light", -1, 1) },
+		func() error { return doc.RenamePublished(0, "light") },
+		func() error { return doc.SetPublishedKey(0, "range", "-1,1") },
 	}
 	for _, edit := range edits {
 		testkit.Must(t, doc.TryEdit(edit))
@@ -93,6 +94,22 @@ func TestAFollowerKeepsItsValueWhenItsLeaderGoes(t *testing.T) {
 		remove(doc)
 		wantInText(t, doc, "set.amount = 3")
 	}
+}
+
+func TestAPublishedControlKeepsItsValueThroughANewDescription(t *testing.T) {
+	doc := openWithoutDevice(t, "exposure")
+	testkit.Must(t, doc.Publish(doc.Nodes[0], 0))
+	doc.Published.SetControl(0, []float64{2.75})
+	testkit.Must(t, doc.SetPublishedKey(0, "type", "int"))
+	wantInText(t, doc, `type = "int", value = 3`)
+	testkit.Must(t, doc.SetPublishedKey(0, "limit", "0,2"))
+	testkit.Must(t, doc.SetPublishedKey(0, "help", "In stops."))
+	wantInText(t, doc, "value = 2", "limit = [0, 2]", `help = "In stops."`)
+
+	doc.Published.SetKeys(0, doc.Published.KeysWithValue(0, 5, []float64{2}), 0)
+	testkit.WantError(t, doc.SetPublishedKey(0, "limit", "0,1"), "at frame 5 would no longer fit")
+	testkit.WantError(t, doc.SetPublishedKey(0, "range", "3"), "stops.range")
+	wantInText(t, doc, "limit = [0, 2]")
 }
 
 func TestOnlyANewCountOutdatesThePlan(t *testing.T) {

@@ -33,6 +33,43 @@ var controlKeys = []controlKey{
 	{"color", "color", true}, {"log", "log", true}, {"point", "point", false},
 }
 
+// Key returns the text of one of the control's keys, such as range, or an empty text. A switch that is on is "true".
+func (c Control) Key(key string) string {
+	switch key {
+	case "type":
+		return c.Type.String()
+	case "help":
+		return c.Notes.Help
+	}
+	k := controlKeyNamed(key)
+	tag, given := c.Notes.Tag(k.annotation)
+	if given && k.isSwitch {
+		return "true"
+	}
+	return tag.Text
+}
+
+// WithKey returns a copy of the control with another text for one key. An empty text removes the key.
+func (c Control) WithKey(key, text string) (_ Control, err error) {
+	switch key {
+	case "type":
+		c.Type, err = ParseControlType(text)
+	case "help":
+		c.Notes.Help = text
+	default:
+		name := controlKeyNamed(key).annotation
+		c.Notes.Tags = slices.DeleteFunc(slices.Clone(c.Notes.Tags), func(tag signature.Tag) bool { return tag.Name == name })
+		if text != "" {
+			c.Notes.Tags = append(c.Notes.Tags, signature.Tag{Name: name, Text: text, Place: c.Name + "." + key, By: signature.Pipeline})
+		}
+	}
+	return c, err
+}
+
+func controlKeyNamed(key string) controlKey {
+	return controlKeys[slices.IndexFunc(controlKeys, func(k controlKey) bool { return k.key == key })]
+}
+
 // BuiltInVariables are the names that every expression knows.
 var BuiltInVariables = []string{"time", "frame", "width", "height", "depth", "round", "rounds"}
 
@@ -108,12 +145,13 @@ func (r *reader) control(v *value) Control {
 func (w *writer) control(c Control) {
 	fields := []string{"type = " + quote(c.Type.String())}
 	for _, k := range controlKeys {
-		tag, given := c.Notes.Tag(k.annotation)
+		text := c.Key(k.key)
 		switch {
-		case given && k.isSwitch:
+		case text == "":
+		case k.isSwitch:
 			fields = append(fields, k.key+" = true")
-		case given:
-			fields = append(fields, k.key+" = "+w.value(tag.Text))
+		default:
+			fields = append(fields, k.key+" = "+w.value(text))
 		}
 	}
 	if c.Notes.Help != "" {
