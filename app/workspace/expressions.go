@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/graph/sizeexpr"
 )
 
 // The methods in this file keep the texts of expressions. UnrolledGraph evaluates them. No list is changed in place, because
@@ -25,7 +25,7 @@ func (n *Node) Expression(control int) string {
 // control keeps its present value.
 func (n *Node) SetExpression(control int, text string) error {
 	text = strings.TrimSpace(text)
-	if _, err := sizeexpr.ParseList(text); err != nil && text != "" {
+	if _, err := arithmetic.ParseList(text); err != nil && text != "" {
 		return err
 	}
 	n.SetControl(control, slices.Clone(n.Values[control]))
@@ -40,7 +40,7 @@ func (n *Node) SetExpression(control int, text string) error {
 func (w *Workspace) VariablesFor(n *Node, control int) (variables []string) {
 	width := n.Kernel.Controls[control].Type.Width
 	for _, owner := range w.NodesWithControls() {
-		prefix := sizeexpr.QuoteWord(owner.Spec.Name) + "."
+		prefix := arithmetic.QuoteWord(owner.Spec.Name) + "."
 		if owner == w.Published {
 			prefix = ""
 		}
@@ -134,15 +134,15 @@ func isPublishedVariable(name string) func(first, rest string) bool {
 	return func(first, rest string) bool { return first == name && !namesOwner(rest) }
 }
 
-// renameVariables applies sizeexpr.Rename to every expression and count.
+// renameVariables applies arithmetic.Rename to every expression and count.
 func (w *Workspace) renameVariables(rename func(first, rest string) string) {
-	w.changeExpressions(func(text string) string { return sizeexpr.Rename(text, rename) })
+	w.changeExpressions(func(text string) string { return arithmetic.Rename(text, rename) })
 }
 
 // freezeExpressions removes every expression and count that has a variable which passes the test.
 func (w *Workspace) freezeExpressions(test func(first, rest string) bool) {
 	w.changeExpressions(func(text string) string {
-		if sizeexpr.HasVariable(text, test) {
+		if arithmetic.HasVariable(text, test) {
 			return ""
 		}
 		return text

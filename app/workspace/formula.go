@@ -8,15 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/graph/sizeexpr"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
 // formula is an expression whose variables have been looked up for one instance.
 type formula struct {
 	pipelinefile.Entry
-	components   []*sizeexpr.Expr // One for all components of the result, or one for each.
+	components   []*arithmetic.Expr // One for all components of the result, or one for each.
 	variables    map[string]variable
 	followsClock bool
 }
@@ -63,7 +63,7 @@ func (u *UnrolledGraph) newFormula(entry pipelinefile.Entry, at formulaContext) 
 	f.Place = cmp.Or(f.Place, at.instance.Node.Label()+"."+cmp.Or(entry.Name, "repeat"))
 	if f.components == nil {
 		var err error
-		f.components, err = sizeexpr.ParseList(entry.Text)
+		f.components, err = arithmetic.ParseList(entry.Text)
 		if err != nil {
 			return nil, AtPlace(f.Place, err)
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/nodeflag"
 	"example.com/kernelscope/internal/graph/pipelinefile"
-	"example.com/kernelscope/internal/graph/sizeexpr"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -93,7 +93,7 @@ func (w *Workspace) PublishCount(rounds int) (pipelinefile.Count, error) {
 // addPublished describes a new published control after a model, and returns its name.
 func (w *Workspace) addPublished(model binding.Control, values []float64) (name string, err error) {
 	stem := strings.NewReplacer(".", "_", "[", "_", "]", "").Replace(model.Name)
-	if sizeexpr.QuoteWord(stem) != stem {
+	if arithmetic.QuoteWord(stem) != stem {
 		stem = "control"
 	}
 	name = stem
@@ -113,7 +113,7 @@ func (w *Workspace) checkPublishedName(name string) error {
 	}
 	taken := w.Published.controlIndex(name) >= 0
 	w.changeExpressions(func(text string) string {
-		taken = taken || sizeexpr.HasVariable(text, isPublishedVariable(name))
+		taken = taken || arithmetic.HasVariable(text, isPublishedVariable(name))
 		return text
 	})
 	if taken {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/graph/binding"
 	"example.com/kernelscope/internal/graph/pipelinefile"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/graph/sizeexpr"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -30,7 +30,7 @@ type UnrolledGraph struct {
 	countOf     func(key string) int // It gives the rounds for a count that is an expression.
 	counts      []*repeatCount
 	assignments []assignment // Each comes after those that it reads.
-	parsed      map[string][]*sizeexpr.Expr
+	parsed      map[string][]*arithmetic.Expr
 }
 
 // Instance is one run of a node within a frame.
@@ -81,7 +81,7 @@ type repeatCount struct {
 
 // unroll makes the instances of a bound workspace, and the request's nodes. It returns the wires of the outputs.
 func (w *Workspace) unroll(request plan.Request, countOf func(key string) int) (u *UnrolledGraph, outputs []plan.Wire, err error) {
-	u = &UnrolledGraph{Request: request, workspace: w, chain: w.Chain(), countOf: countOf, parsed: map[string][]*sizeexpr.Expr{}}
+	u = &UnrolledGraph{Request: request, workspace: w, chain: w.Chain(), countOf: countOf, parsed: map[string][]*arithmetic.Expr{}}
 	u.root = &scope{pipeline: w, shown: true, rounds: 1}
 	u.root.published = u.addInstance(u.root, w.Published, true)
 	if err := u.addScope(u.root); err != nil {

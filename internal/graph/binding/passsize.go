@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kernelscope/internal/graph/sizeexpr"
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/image/pixel"
 )
 
@@ -26,7 +26,7 @@ type PassDimension struct {
 	Input      bool // the size of the first input
 	Pixels     int
 	Fraction   [2]int // numerator and denominator of a fraction of the output's size
-	Expression *sizeexpr.Expr
+	Expression *arithmetic.Expr
 }
 
 // PassSize returns the size of one of the node's passes, given the sizes of the node's first input and of its output,
@@ -108,7 +108,7 @@ func (p *Pass) readSizeExpressions() error {
 	}
 
 	for side, text := range []string{texts[0], texts[len(texts)-1]} {
-		expression, err := sizeexpr.Parse(text)
+		expression, err := arithmetic.Parse(text)
 		if err != nil {
 			return tag.Wrap(err)
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"example.com/kernelscope/internal/graph/sizeexpr"
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/lang/signature"
 )
 
@@ -167,7 +167,7 @@ func (w *writer) control(c Control) {
 func (r *reader) expressions(table *value) []Entry {
 	entries := r.settings(table)
 	for _, entry := range entries {
-		if _, err := sizeexpr.ParseList(entry.Text); err != nil && r.err == nil {
+		if _, err := arithmetic.ParseList(entry.Text); err != nil && r.err == nil {
 			r.err = fmt.Errorf("%s: %w", entry.Place, err)
 		}
 	}

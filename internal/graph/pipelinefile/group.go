@@ -8,8 +8,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"example.com/kernelscope/internal/graph/arithmetic"
 	"example.com/kernelscope/internal/graph/plan"
-	"example.com/kernelscope/internal/graph/sizeexpr"
 )
 
 // Group is one table under [groups]. The nodes that name it run together, once in each round.
@@ -48,7 +48,7 @@ func ParseCount(text string) (Count, error) {
 		return Count{Number: number}, nil
 	}
 
-	list, err := sizeexpr.ParseList(text)
+	list, err := arithmetic.ParseList(text)
 	if len(list) > 1 {
 		err = fmt.Errorf("%q: a count is one number", text)
 	}

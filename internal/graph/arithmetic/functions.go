@@ -1,4 +1,4 @@
-package sizeexpr
+package arithmetic
 
 import (
 	"go/token"

@@ -1,7 +1,7 @@
-// Package sizeexpr parses and evaluates arithmetic. Parse reads the size of a pass, such as floor($WIDTH / 4), in the syntax
+// Package arithmetic parses and evaluates expressions. Parse reads the size of a pass, such as floor($WIDTH / 4), in the syntax
 // of ISF's WIDTH and HEIGHT keys. ParseList reads the expressions of a pipeline, such as 2 * blur.sigma. Go's parser reads
 // both, after some substitutions.
-package sizeexpr
+package arithmetic
 
 import (
 	"errors"
