@@ -7,8 +7,8 @@ import (
 	"example.com/kernelscope/app/workspace"
 )
 
-// device is the engine of a render, with the workspace that is bound on it.
-type device struct {
+// boundEngine is the engine of a render, with the workspace that is bound on it.
+type boundEngine struct {
 	job       *Job
 	workspace *workspace.Workspace
 	engine    *engine.Engine // nil unless the device is open
@@ -17,7 +17,7 @@ type device struct {
 }
 
 // open opens the engine and binds the kernels, unless that has been done.
-func (d *device) open(ctx context.Context) error {
+func (d *boundEngine) open(ctx context.Context) error {
 	if d.engine != nil {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (d *device) open(ctx context.Context) error {
 }
 
 // close saves the trace and frees the engine, if it is open.
-func (d *device) close() (err error) {
+func (d *boundEngine) close() (err error) {
 	if d.engine == nil {
 		return nil
 	}

@@ -35,7 +35,7 @@ func renderAll(ctx context.Context, job *Job, log *renderLog) (_ Report, err err
 	if err != nil {
 		return Report{}, err
 	}
-	device := &device{job: job, workspace: w}
+	device := &boundEngine{job: job, workspace: w}
 	defer func() { err = cmp.Or(err, device.close()) }()
 
 	// Only the bound kernels can tell a volume from frames.
@@ -74,7 +74,7 @@ func renderAll(ctx context.Context, job *Job, log *renderLog) (_ Report, err err
 }
 
 // renderFrames starts to decode before it opens the device, because opening takes as long as decoding many pictures.
-func (s *jobState) renderFrames(ctx context.Context, device *device, report *Report) error {
+func (s *jobState) renderFrames(ctx context.Context, device *boundEngine, report *Report) error {
 	ctx, s.cancel = context.WithCancelCause(ctx)
 	defer s.cancel(nil)
 	queue := startDecoding(ctx, s, device.workspace)
@@ -94,7 +94,7 @@ func (s *jobState) renderFrames(ctx context.Context, device *device, report *Rep
 }
 
 // runOnDevice opens the device unless it is open, and takes every decoded frame through the engine.
-func (s *jobState) runOnDevice(ctx context.Context, device *device, queue *decodeQueue, writer *resultWriter, report *Report) error {
+func (s *jobState) runOnDevice(ctx context.Context, device *boundEngine, queue *decodeQueue, writer *resultWriter, report *Report) error {
 	if err := device.open(ctx); err != nil {
 		return err
 	}

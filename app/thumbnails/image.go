@@ -8,8 +8,8 @@ import (
 	"example.com/kernelscope/render"
 )
 
-// image holds the textures of one thumbnail.
-type image struct {
+// thumbnailTextures holds the textures of one thumbnail.
+type thumbnailTextures struct {
 	shrunk    *render.Texture
 	converted render.ConvertedTexture
 	shown     *render.Texture // One of the two above, or nil.
@@ -19,7 +19,7 @@ type image struct {
 }
 
 // thumbnail may be called on a nil image.
-func (m *image) thumbnail() Thumbnail {
+func (m *thumbnailTextures) thumbnail() Thumbnail {
 	if m == nil || m.shown == nil {
 		return Thumbnail{}
 	}
@@ -34,7 +34,7 @@ func fittedSize(size pixel.Size) pixel.Size {
 
 // draw replaces the thumbnail by a picture whose values are in that space. With a zero space they are shown as they are.
 // The picture must have the shape of any earlier one.
-func (m *image) draw(painter *render.Painter, picture *render.Texture, space colorspace.Space) (err error) {
+func (m *thumbnailTextures) draw(painter *render.Painter, picture *render.Texture, space colorspace.Space) (err error) {
 	m.shown = nil
 	size := fittedSize(picture.Size())
 	if m.shrunk == nil {
@@ -59,7 +59,7 @@ func (m *image) draw(painter *render.Painter, picture *render.Texture, space col
 	return nil
 }
 
-func (m *image) close() {
+func (m *thumbnailTextures) close() {
 	m.shrunk.Close()
 	m.converted.Close()
 }

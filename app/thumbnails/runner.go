@@ -32,8 +32,8 @@ var kernelText string
 
 var errNotRepeatable = errors.New("the graph cannot run a second time")
 
-// runner runs the nodes that are not viewed, and shrinks their pictures.
-type runner struct {
+// backgroundRunner runs the nodes that are not viewed, and shrinks their pictures.
+type backgroundRunner struct {
 	deps    Dependencies
 	workers *isolation.WorkerSupervisor
 	engine  *engine.Engine              // It is nil until the first run.
@@ -45,14 +45,14 @@ type runner struct {
 	restEnds time.Time // When the next run may start, if the picture is playing.
 }
 
-func newRunner(deps Dependencies) runner {
+func newRunner(deps Dependencies) backgroundRunner {
 	main := deps.Engine
-	return runner{deps: deps, workers: isolation.NewWorkerSupervisor(compute.Number(main.Bridge.CL.Device), isolation.ShaderBuildOptionsOf(main.GL))}
+	return backgroundRunner{deps: deps, workers: isolation.NewWorkerSupervisor(compute.Number(main.Bridge.CL.Device), isolation.ShaderBuildOptionsOf(main.GL))}
 }
 
 // update starts a run if the window has shown a frame since the last one. onDone gets a texture for each node, or nil if the
 // run has failed.
-func (r *runner) update(onDone func([]*workspace.Node, []*render.Texture)) {
+func (r *backgroundRunner) update(onDone func([]*workspace.Node, []*render.Texture)) {
 	player := r.deps.Player
 	shown := player.Shown()
 	if r.busy || shown.Serial == r.serial || player.Animating() && time.Now().Before(r.restEnds) {
@@ -81,7 +81,7 @@ func (r *runner) update(onDone func([]*workspace.Node, []*render.Texture)) {
 	}
 }
 
-func (r *runner) buildKernels(onFailure func()) {
+func (r *backgroundRunner) buildKernels(onFailure func()) {
 	r.busy = true
 	r.deps.Loop.Background(func() func() {
 		kernels, err := bindKernels(r.workers.Kernels)
@@ -111,7 +111,7 @@ func bindKernels(compile workspace.Compiler) (k *workspace.ThumbnailKernels, err
 	return k, err
 }
 
-func (r *runner) run(nodes []*workspace.Node, finish func([]*render.Texture)) {
+func (r *backgroundRunner) run(nodes []*workspace.Node, finish func([]*render.Texture)) {
 	started := time.Now()
 	w := r.deps.Document.WithThumbnails(nodes, *r.kernels)
 	if err := r.prepare(w, len(nodes)); err != nil {
@@ -141,7 +141,7 @@ func (r *runner) run(nodes []*workspace.Node, finish func([]*render.Texture)) {
 }
 
 // prepare makes a new plan for each run, since any edit may lie between two runs. The memory and the programs are reused.
-func (r *runner) prepare(w *workspace.Workspace, count int) error {
+func (r *backgroundRunner) prepare(w *workspace.Workspace, count int) error {
 	main := r.deps.Engine
 	if r.engine == nil {
 		r.engine = engine.New(main.Bridge, main.GL)
@@ -178,7 +178,7 @@ func isRepeatable(p *plan.Plan) bool {
 	return bytes <= maxBytes && !hasShaders && !p.Stateful
 }
 
-func (r *runner) close() {
+func (r *backgroundRunner) close() {
 	r.workers.FreeDead()
 	if r.engine != nil {
 		r.engine.Unload()

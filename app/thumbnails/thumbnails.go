@@ -48,10 +48,10 @@ type Dependencies struct {
 // Set holds the thumbnails of a window.
 type Set struct {
 	deps    Dependencies
-	runner  runner
-	nodes   map[*workspace.Node]*image
-	inputs  map[string]*image // By the input's name.
-	retired []image
+	runner  backgroundRunner
+	nodes   map[*workspace.Node]*thumbnailTextures
+	inputs  map[string]*thumbnailTextures // By the input's name.
+	retired []thumbnailTextures
 
 	wanted      bool // The last draw has asked for a thumbnail.
 	due         time.Time
@@ -61,7 +61,7 @@ type Set struct {
 
 // New returns a set that has no thumbnails until a draw asks for one.
 func New(deps Dependencies) *Set {
-	return &Set{deps: deps, runner: newRunner(deps), nodes: map[*workspace.Node]*image{}, inputs: map[string]*image{}}
+	return &Set{deps: deps, runner: newRunner(deps), nodes: map[*workspace.Node]*thumbnailTextures{}, inputs: map[string]*thumbnailTextures{}}
 }
 
 // BeforeLayout stops the updates, unless the layout asks for a thumbnail. It must be called only if the interface is really
@@ -123,9 +123,9 @@ func (s *Set) dropUnused() {
 }
 
 // retire takes an image's textures away. They are freed at the next layout, since the last layout is painted until then.
-func (s *Set) retire(picture *image) {
+func (s *Set) retire(picture *thumbnailTextures) {
 	s.retired = append(s.retired, *picture)
-	*picture = image{madeFrom: picture.madeFrom}
+	*picture = thumbnailTextures{madeFrom: picture.madeFrom}
 }
 
 func (s *Set) freeRetired() {
@@ -135,9 +135,9 @@ func (s *Set) freeRetired() {
 	s.retired = nil
 }
 
-func imageOf[K comparable](images map[K]*image, key K) *image {
+func imageOf[K comparable](images map[K]*thumbnailTextures, key K) *thumbnailTextures {
 	if images[key] == nil {
-		images[key] = new(image)
+		images[key] = new(thumbnailTextures)
 	}
 	return images[key]
 }
@@ -164,7 +164,7 @@ func (s *Set) updateInputs() {
 	}
 }
 
-func (s *Set) storePicture(target *image, picture *pixel.Image, space colorspace.Space) {
+func (s *Set) storePicture(target *thumbnailTextures, picture *pixel.Image, space colorspace.Space) {
 	if texture, err := engine.Upload(picture); err == nil {
 		s.store(target, texture, space)
 		texture.Close()
@@ -223,7 +223,7 @@ func (s *Set) storeResults(nodes []*workspace.Node, textures []*render.Texture) 
 	s.deps.Loop.DrawOnce()
 }
 
-func (s *Set) store(target *image, picture *render.Texture, space colorspace.Space) {
+func (s *Set) store(target *thumbnailTextures, picture *render.Texture, space colorspace.Space) {
 	if target.shrunk != nil && target.shrunk.Size() != fittedSize(picture.Size()) {
 		s.retire(target)
 	}

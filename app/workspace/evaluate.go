@@ -12,21 +12,21 @@ import (
 
 const maxRounds = plan.MaxRepeat
 
-// assignment sets one control of an instance from its formula.
-type assignment struct {
+// controlAssignment sets one control of an instance from its formula.
+type controlAssignment struct {
 	instance *Instance
 	control  int
 }
 
-func (a assignment) formula() *formula { return a.instance.formulas[a.control] }
+func (a controlAssignment) formula() *formula { return a.instance.formulas[a.control] }
 
-func (a assignment) String() string {
+func (a controlAssignment) String() string {
 	return a.instance.Node.Label() + "." + a.instance.bound.Controls[a.control].Name
 }
 
 // compileFormulas looks up the variables of every expression, and puts the assignments into an order in which they can run.
 func (u *UnrolledGraph) compileFormulas() error {
-	var all []assignment
+	var all []controlAssignment
 	for _, instance := range u.all {
 		for _, entry := range instance.Node.activeExpressions() {
 			control := instance.Node.controlIndex(entry.Name)
@@ -38,11 +38,11 @@ func (u *UnrolledGraph) compileFormulas() error {
 				instance.formulas = map[int]*formula{}
 			}
 			instance.formulas[control] = f
-			all = append(all, assignment{instance, control})
+			all = append(all, controlAssignment{instance, control})
 		}
 	}
 
-	sorter := assignmentSorter{sorted: map[assignment]bool{}}
+	sorter := assignmentSorter{sorted: map[controlAssignment]bool{}}
 	for _, a := range all {
 		if err := sorter.add(a); err != nil {
 			return err
@@ -65,12 +65,12 @@ func (u *UnrolledGraph) compileFormulas() error {
 
 // assignmentSorter puts each assignment after the assignments that it reads.
 type assignmentSorter struct {
-	order  []assignment
-	sorted map[assignment]bool
-	path   []assignment // Each of these waits for the next.
+	order  []controlAssignment
+	sorted map[controlAssignment]bool
+	path   []controlAssignment // Each of these waits for the next.
 }
 
-func (s *assignmentSorter) add(a assignment) error {
+func (s *assignmentSorter) add(a controlAssignment) error {
 	f := a.formula()
 	if f == nil || s.sorted[a] {
 		return nil
@@ -87,7 +87,7 @@ func (s *assignmentSorter) add(a assignment) error {
 	for _, component := range f.components {
 		for _, name := range component.Variables() {
 			if v := f.variables[name]; v.instance != nil {
-				if err := s.add(assignment{v.instance, v.control}); err != nil {
+				if err := s.add(controlAssignment{v.instance, v.control}); err != nil {
 					return err
 				}
 			}

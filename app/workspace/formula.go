@@ -17,12 +17,12 @@ import (
 type formula struct {
 	pipelinefile.Entry
 	components   []*arithmetic.Expr // One for all components of the result, or one for each.
-	variables    map[string]variable
+	variables    map[string]formulaVariable
 	followsClock bool
 }
 
-// variable is a control of an instance, or else a number that a function gives.
-type variable struct {
+// formulaVariable is a control of an instance, or else a number that a function gives.
+type formulaVariable struct {
 	instance  *Instance
 	control   int
 	component int // It is -1 for the component that is being computed.
@@ -59,7 +59,7 @@ type formulaContext struct {
 
 // newFormula parses an expression, and looks up its variables.
 func (u *UnrolledGraph) newFormula(entry pipelinefile.Entry, at formulaContext) (*formula, error) {
-	f := &formula{Entry: entry, components: u.parsed[entry.Text], variables: map[string]variable{}}
+	f := &formula{Entry: entry, components: u.parsed[entry.Text], variables: map[string]formulaVariable{}}
 	f.Place = cmp.Or(f.Place, at.instance.Node.Label()+"."+cmp.Or(entry.Name, "repeat"))
 	if f.components == nil {
 		var err error
@@ -88,7 +88,7 @@ func (u *UnrolledGraph) newFormula(entry pipelinefile.Entry, at formulaContext) 
 
 // lookUp finds what a variable means. A plain name is built in, or a published control, or a control of the node itself.
 // Otherwise its first word names a node or an input.
-func (u *UnrolledGraph) lookUp(name string, at formulaContext) (variable, error) {
+func (u *UnrolledGraph) lookUp(name string, at formulaContext) (formulaVariable, error) {
 	instance := at.instance
 	s := instance.scope
 	if slices.Contains(pipelinefile.BuiltInVariables, name) {
@@ -112,22 +112,22 @@ func (u *UnrolledGraph) lookUp(name string, at formulaContext) (variable, error)
 		p, err := instance.find(pipelinefile.Ref{Name: first})
 		return u.sideVariable(p, rest), err
 	case other != nil && other.bound != nil && rest != "":
-		return variable{}, noSuchControl(rest, other.Node)
+		return formulaVariable{}, noSuchControl(rest, other.Node)
 	}
 
 	known := slices.Clone(pipelinefile.BuiltInVariables)
 	for _, owner := range []*Instance{s.published, instance} {
 		known = append(known, owner.Node.controlNames()...)
 	}
-	return variable{}, fmt.Errorf("nothing is named %q; there are %s, and NODE.CONTROL and PICTURE.width", name, strings.Join(known, ", "))
+	return formulaVariable{}, fmt.Errorf("nothing is named %q; there are %s, and NODE.CONTROL and PICTURE.width", name, strings.Join(known, ", "))
 }
 
 // controlVariable looks for a control, or a component of a control, in an instance that may be nil.
-func controlVariable(instance *Instance, name string) (v variable, found bool) {
+func controlVariable(instance *Instance, name string) (v formulaVariable, found bool) {
 	if instance == nil || instance.bound == nil {
 		return v, false
 	}
-	v = variable{instance: instance, control: instance.Node.controlIndex(name), component: -1}
+	v = formulaVariable{instance: instance, control: instance.Node.controlIndex(name), component: -1}
 	if dot := strings.LastIndex(name, "."); v.control < 0 && dot >= 0 {
 		v.control = instance.Node.controlIndex(name[:dot])
 		v.component = componentOf(name[dot+1:])
@@ -140,7 +140,7 @@ func controlVariable(instance *Instance, name string) (v variable, found bool) {
 func componentOf(name string) int { return slices.Index([]string{"x", "y", "z", "w"}, name) }
 
 // checkWidth refuses a control that lacks the wanted component, or that has another number of components than the result.
-func (v variable) checkWidth(name string, result int) error {
+func (v formulaVariable) checkWidth(name string, result int) error {
 	t := v.instance.bound.Controls[v.control].Type
 	switch {
 	case v.component >= t.Width:
@@ -157,11 +157,11 @@ var sidesOfSize = map[string]func(pixel.Size) int{
 	"depth":  pixel.Size.Slices,
 }
 
-func constant(number int) variable {
-	return variable{number: func() float64 { return float64(number) }}
+func constant(number int) formulaVariable {
+	return formulaVariable{number: func() float64 { return float64(number) }}
 }
 
-func (u *UnrolledGraph) sideVariable(p picture, side string) variable {
+func (u *UnrolledGraph) sideVariable(p pictureSource, side string) formulaVariable {
 	if p.maker == nil {
 		return constant(sidesOfSize[side](u.Request.Files[p.index].Layout.Size))
 	}
@@ -171,13 +171,13 @@ func (u *UnrolledGraph) sideVariable(p picture, side string) variable {
 	return constant(sidesOfSize[side](u.sizes[p.maker.index]))
 }
 
-func (u *UnrolledGraph) builtInVariable(name string, at formulaContext) (variable, error) {
+func (u *UnrolledGraph) builtInVariable(name string, at formulaContext) (formulaVariable, error) {
 	w := u.workspace
 	switch name {
 	case "time":
-		return variable{number: func() float64 { return float64(w.Frame) / w.FPS }}, nil
+		return formulaVariable{number: func() float64 { return float64(w.Frame) / w.FPS }}, nil
 	case "frame":
-		return variable{number: func() float64 { return float64(w.Frame) }}, nil
+		return formulaVariable{number: func() float64 { return float64(w.Frame) }}, nil
 	case "round":
 		return constant(at.instance.round), at.checkRoundIsKnown()
 	case "rounds":
@@ -199,7 +199,7 @@ func (at formulaContext) checkRoundIsKnown() error {
 
 // sizePicture returns the picture whose size an expression's width and height are. For a kernel's control that is the
 // kernel's output. For a count or a sub-pipeline it is the first input, since the output's size may depend on the expression.
-func (at formulaContext) sizePicture() (picture, error) {
+func (at formulaContext) sizePicture() (pictureSource, error) {
 	instance := at.instance
 	if at.isCount || !instance.runsKernel() {
 		if input, hasInput := instance.Node.passThrough(pipelinefile.Ref{}); hasInput {

@@ -25,14 +25,14 @@ const (
 	maxInnerNodes    = 1000
 )
 
-// nesting is the way from the outermost pipeline to one that is being loaded.
-type nesting struct {
+// enclosingPipelines is the way from the outermost pipeline to one that is being loaded.
+type enclosingPipelines struct {
 	files []string // The pipeline files on that way.
 	nodes *int     // How many nodes the sub-pipelines have so far.
 }
 
 // into returns the nesting inside one more file.
-func (n nesting) into(path string) (nesting, error) {
+func (n enclosingPipelines) into(path string) (enclosingPipelines, error) {
 	first := slices.IndexFunc(n.files, func(outer string) bool { return files.Canonical(outer) == files.Canonical(path) })
 	n.files = append(slices.Clip(n.files), path)
 	switch {
@@ -52,7 +52,7 @@ type SubPipelineRequest struct {
 	Options source.Options
 	path    string
 	nodeID  int
-	outer   nesting
+	outer   enclosingPipelines
 }
 
 // SubPipelineRequest returns the request for a node, or nil if the node's Ref is no pipeline file.

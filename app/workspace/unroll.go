@@ -22,14 +22,14 @@ type UnrolledGraph struct {
 	Instances []*Instance
 
 	workspace   *Workspace
-	root        *scope
+	root        *pipelineScope
 	all         []*Instance // It also has the instances that are not planned: bypassed nodes, sub-pipelines and published controls.
 	nodes       []*Node     // The nodes of all instances, each once.
 	chain       []*Node
 	sizes       []pixel.Size         // By instance. It is nil until an expression needs a size.
 	countOf     func(key string) int // It gives the rounds for a count that is an expression.
 	counts      []*repeatCount
-	assignments []assignment // Each comes after those that it reads.
+	assignments []controlAssignment // Each comes after those that it reads.
 	parsed      map[string][]*arithmetic.Expr
 }
 
@@ -40,11 +40,11 @@ type Instance struct {
 	// Kernel is the kernel that was planned, which may be a @shortcut of the node's.
 	Kernel *binding.Node
 
-	scope         *scope
+	scope         *pipelineScope
 	round, rounds int
 	// shown means that the instance is the one which stands for its node, in the window and for the debugger.
 	shown bool
-	calls []*scope // The scope of each round of a sub-pipeline.
+	calls []*pipelineScope // The scope of each round of a sub-pipeline.
 
 	bound     *binding.Node // The node's Kernel when the instance was made.
 	ownValues [][]float64   // By control, or nil.
@@ -52,13 +52,13 @@ type Instance struct {
 	repeat    int // The rounds that the planner makes of a single node.
 
 	index         int // In UnrolledGraph.Instances, or -1.
-	inputs        []picture
-	seed, sizeOf  *picture
+	inputs        []pictureSource
+	seed, sizeOf  *pictureSource
 	plannedValues []float64
 }
 
-// scope is one run of a pipeline, in which its names have their meaning.
-type scope struct {
+// pipelineScope is one run of a pipeline, in which its names have their meaning.
+type pipelineScope struct {
 	pipeline  *Workspace
 	instances map[string][]*Instance // By the node's name, and then by round.
 	published *Instance              // It holds the values of the pipeline's published controls.
@@ -82,7 +82,7 @@ type repeatCount struct {
 // unroll makes the instances of a bound workspace, and the request's nodes. It returns the wires of the outputs.
 func (w *Workspace) unroll(request plan.Request, countOf func(key string) int) (u *UnrolledGraph, outputs []plan.Wire, err error) {
 	u = &UnrolledGraph{Request: request, workspace: w, chain: w.Chain(), countOf: countOf, parsed: map[string][]*arithmetic.Expr{}}
-	u.root = &scope{pipeline: w, shown: true, rounds: 1}
+	u.root = &pipelineScope{pipeline: w, shown: true, rounds: 1}
 	u.root.published = u.addInstance(u.root, w.Published, true)
 	if err := u.addScope(u.root); err != nil {
 		return nil, nil, err
@@ -102,14 +102,14 @@ func (w *Workspace) outline(files []plan.File) (*UnrolledGraph, []plan.Wire, err
 	return w.unroll(plan.Request{Files: files}, func(string) int { return 2 })
 }
 
-func (u *UnrolledGraph) addInstance(s *scope, n *Node, shown bool) *Instance {
+func (u *UnrolledGraph) addInstance(s *pipelineScope, n *Node, shown bool) *Instance {
 	instance := &Instance{Node: n, Values: n.Values, scope: s, shown: shown, bound: n.Kernel, round: s.round, rounds: s.rounds, index: -1}
 	u.all = append(u.all, instance)
 	return instance
 }
 
 // addScope makes the instances of a pipeline's nodes.
-func (u *UnrolledGraph) addScope(s *scope) error {
+func (u *UnrolledGraph) addScope(s *pipelineScope) error {
 	s.instances = map[string][]*Instance{}
 	groupRounds := map[string]int{}
 	for _, n := range s.pipeline.Nodes {
@@ -164,7 +164,7 @@ func (u *UnrolledGraph) addOwnRounds(instance *Instance) error {
 	}
 
 	for call := range instance.repeat {
-		inner := &scope{
+		inner := &pipelineScope{
 			pipeline: n.Pipeline, published: instance, caller: instance, call: call, round: instance.round, rounds: instance.rounds,
 			path: fmt.Sprint(instance.path(), "#", call), shown: instance.shown && call == instance.repeat-1,
 		}

@@ -10,14 +10,14 @@ import (
 	"example.com/kernelscope/internal/graph/plan"
 )
 
-// picture is an output of a kernel's instance, or an input file.
-type picture struct {
+// pictureSource is an output of a kernel's instance, or an input file.
+type pictureSource struct {
 	maker    *Instance // nil for a file
 	index    int       // Which output, or which file.
 	previous bool
 }
 
-func (p picture) wire() plan.Wire {
+func (p pictureSource) wire() plan.Wire {
 	wire := plan.Wire{Node: plan.FromFile, Index: p.index, Previous: p.previous}
 	if p.maker != nil {
 		wire.Node = p.maker.index
@@ -27,13 +27,13 @@ func (p picture) wire() plan.Wire {
 
 // pictureSearch follows one wire through bypassed nodes, rounds and sub-pipelines, to the kernel or the file at its start.
 type pictureSearch struct {
-	scope  *scope
+	scope  *pipelineScope
 	reader *Instance // The instance whose wire is followed, or nil for an output of the scope's pipeline.
 	ref    pipelinefile.Ref
 }
 
 // find returns the picture that the search's ref names.
-func (s pictureSearch) find() (picture, error) {
+func (s pictureSearch) find() (pictureSource, error) {
 	place := s.ref.Place
 	previous := false
 	for range 4 * maxInstances {
@@ -44,11 +44,11 @@ func (s pictureSearch) find() (picture, error) {
 			return found, err
 		}
 	}
-	return picture{}, AtPlace(place, fmt.Errorf("%v only leads back to itself, so no kernel makes it", s.ref))
+	return pictureSource{}, AtPlace(place, fmt.Errorf("%v only leads back to itself, so no kernel makes it", s.ref))
 }
 
 // step either finds the picture, or moves the search one wire nearer to it.
-func (s *pictureSearch) step() (found picture, done bool, err error) {
+func (s *pictureSearch) step() (found pictureSource, done bool, err error) {
 	maker := s.maker()
 	if maker == nil {
 		return s.stepToInput()
@@ -75,7 +75,7 @@ func (s *pictureSearch) step() (found picture, done bool, err error) {
 		*s = pictureSearch{scope: maker.calls[len(maker.calls)-1], ref: n.Pipeline.outputs[port]}
 		return found, false, nil
 	}
-	return picture{maker: maker, index: port}, true, nil
+	return pictureSource{maker: maker, index: port}, true, nil
 }
 
 func noSuchOutput(ref pipelinefile.Ref, n *Node) error {
@@ -102,7 +102,7 @@ func (s *pictureSearch) maker() *Instance {
 
 // instanceFor returns the instance of the named node that a reader sees, or nil. Within a group that is the reader's own
 // round. From outside it is the round that ends last.
-func (s *scope) instanceFor(reader *Instance, name string) *Instance {
+func (s *pipelineScope) instanceFor(reader *Instance, name string) *Instance {
 	rounds := s.instances[name]
 	switch {
 	case rounds == nil:
@@ -117,7 +117,7 @@ func (s *scope) instanceFor(reader *Instance, name string) *Instance {
 
 // stepToInput is step for a ref that names an input of the scope's pipeline. In a sub-pipeline that repeats, each output
 // becomes the next round's input of the same number.
-func (s *pictureSearch) stepToInput() (found picture, done bool, err error) {
+func (s *pictureSearch) stepToInput() (found pictureSource, done bool, err error) {
 	pipeline := s.scope.pipeline
 	input := slices.Index(pipeline.InputNames, s.ref.Name)
 	caller := s.scope.caller
@@ -125,7 +125,7 @@ func (s *pictureSearch) stepToInput() (found picture, done bool, err error) {
 	case input < 0:
 		return found, true, fmt.Errorf("%s: it needs the node %q", s.ref.Place, s.ref.Name)
 	case caller == nil:
-		return picture{index: input}, true, nil
+		return pictureSource{index: input}, true, nil
 	case s.scope.call > 0 && input < len(pipeline.outputs):
 		*s = pictureSearch{scope: caller.calls[s.scope.call-1], ref: pipeline.outputs[input]}
 	case input >= len(caller.Node.Spec.Inputs):
@@ -138,7 +138,7 @@ func (s *pictureSearch) stepToInput() (found picture, done bool, err error) {
 }
 
 // find returns the picture that a ref of the instance's node names.
-func (i *Instance) find(ref pipelinefile.Ref) (picture, error) {
+func (i *Instance) find(ref pipelinefile.Ref) (pictureSource, error) {
 	return pictureSearch{scope: i.scope, reader: i, ref: ref}.find()
 }
 
@@ -191,11 +191,11 @@ func (i *Instance) findPictures() error {
 
 	var seedErr, sizeErr error
 	if spec.Seed != nil {
-		i.seed = new(picture)
+		i.seed = new(pictureSource)
 		*i.seed, seedErr = i.find(*spec.Seed)
 	}
 	if spec.Relative.Of.Name != "" {
-		i.sizeOf = new(picture)
+		i.sizeOf = new(pictureSource)
 		*i.sizeOf, sizeErr = i.find(spec.Relative.Of)
 	}
 	return cmp.Or(seedErr, sizeErr)
@@ -216,8 +216,8 @@ func (u *UnrolledGraph) addInOrder(instance *Instance) error {
 	}
 
 	instance.index = beingSorted
-	reads := slices.DeleteFunc(slices.Clone(instance.inputs), func(p picture) bool { return p.previous })
-	for _, optional := range []*picture{instance.seed, instance.sizeOf} {
+	reads := slices.DeleteFunc(slices.Clone(instance.inputs), func(p pictureSource) bool { return p.previous })
+	for _, optional := range []*pictureSource{instance.seed, instance.sizeOf} {
 		if optional != nil {
 			reads = append(reads, *optional)
 		}

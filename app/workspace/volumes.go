@@ -58,7 +58,7 @@ func (u *UnrolledGraph) bypassesVolumeFilter(input int) bool {
 			return false
 		}
 		passedOn, err := i.find(pipelinefile.Ref{})
-		return err == nil && passedOn == picture{index: input}
+		return err == nil && passedOn == pictureSource{index: input}
 	})
 }
 

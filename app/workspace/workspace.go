@@ -61,7 +61,7 @@ type Workspace struct {
 
 	cameraKeys keyframe.Track
 	controls   []pipelinefile.Control // The description of each of Published's controls.
-	nesting    nesting                // For a sub-pipeline, the way to it.
+	nesting    enclosingPipelines     // For a sub-pipeline, the way to it.
 }
 
 // UsageError is a mistake in what the user asked for, as opposed to a failure to do it.

@@ -46,11 +46,11 @@ type scanner struct {
 	tokens  []token
 	next    int
 	symbols []Symbol
-	blocks  []block // The blocks that are open, with the innermost last.
+	blocks  []braceBlock // The blocks that are open, with the innermost last.
 }
 
-// block is a pair of braces.
-type block struct {
+// braceBlock is a pair of braces.
+type braceBlock struct {
 	firstSymbol int  // The index of the first symbol that goes out of scope with the block.
 	members     Kind // Field in a struct, and otherwise Variable.
 	holdsLocals bool
@@ -106,7 +106,7 @@ func (s *scanner) scanStatement() {
 	s.next++
 	switch first.text {
 	case "{":
-		s.blocks = append(s.blocks, block{firstSymbol: len(s.symbols), holdsLocals: true})
+		s.blocks = append(s.blocks, braceBlock{firstSymbol: len(s.symbols), holdsLocals: true})
 	case "}":
 		s.closeBlock(first.offset)
 	case "for":
@@ -217,7 +217,7 @@ func (s *scanner) openRecord(head []token) {
 		s.symbols = append(s.symbols, Symbol{Name: name.text, Kind: Type, Type: spell(head[:len(head)-1]), offset: name.offset})
 	}
 
-	record := block{firstSymbol: len(s.symbols), typeAfter: spell(head)}
+	record := braceBlock{firstSymbol: len(s.symbols), typeAfter: spell(head)}
 	if has("struct") || has("union") {
 		record.members = Field
 	}

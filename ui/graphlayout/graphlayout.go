@@ -33,19 +33,19 @@ type Layout struct {
 	Waypoints [][]Point // For each wire, the points at which it enters and leaves each lane.
 }
 
-// item is a box or a lane.
-type item struct {
+// columnItem is a box or a lane.
+type columnItem struct {
 	size     Point
 	position Point
 	weight   float32
 	wantedY  float32
-	before   []link
-	after    []link
+	before   []columnLink
+	after    []columnLink
 }
 
-// link leads to an item of a neighbouring column. The wire between the two is level if this item lies offset below that item.
-type link struct {
-	other  *item
+// columnLink leads to an item of a neighbouring column. The wire between the two is level if this item lies offset below that item.
+type columnLink struct {
+	other  *columnItem
 	offset float32
 }
 
@@ -58,15 +58,15 @@ type laneKey struct {
 // Arrange lays out boxes of those sizes, with at least the gap between any two.
 func Arrange(sizes []Point, wires []Wire, gap Point) Layout {
 	columnOf := assignColumns(len(sizes), wires)
-	columns := make([][]*item, len(sizes))
-	boxes := make([]*item, len(sizes))
+	columns := make([][]*columnItem, len(sizes))
+	boxes := make([]*columnItem, len(sizes))
 	for i, size := range sizes {
-		boxes[i] = &item{size: size, weight: 1}
+		boxes[i] = &columnItem{size: size, weight: 1}
 		columns[columnOf[i]] = append(columns[columnOf[i]], boxes[i])
 	}
 
-	lanes := map[laneKey]*item{}
-	lanesOfWires := make([][]*item, len(wires))
+	lanes := map[laneKey]*columnItem{}
+	lanesOfWires := make([][]*columnItem, len(wires))
 	for i, wire := range wires {
 		if wire.From.Box >= wire.To.Box {
 			continue
@@ -76,7 +76,7 @@ func Arrange(sizes []Point, wires []Wire, gap Point) Layout {
 		for column := columnOf[wire.From.Box] + 1; column < columnOf[wire.To.Box]; column++ {
 			key := laneKey{wire.From, column}
 			if lanes[key] == nil {
-				lanes[key] = &item{weight: laneWeight}
+				lanes[key] = &columnItem{weight: laneWeight}
 				columns[column] = append(columns[column], lanes[key])
 				join(last, lanes[key], lastY)
 			}
@@ -100,9 +100,9 @@ func Arrange(sizes []Point, wires []Wire, gap Point) Layout {
 	return layout
 }
 
-func join(left, right *item, offset float32) {
-	left.after = append(left.after, link{right, -offset})
-	right.before = append(right.before, link{left, offset})
+func join(left, right *columnItem, offset float32) {
+	left.after = append(left.after, columnLink{right, -offset})
+	right.before = append(right.before, columnLink{left, offset})
 }
 
 // assignColumns puts each box to the right of all boxes that it reads. A box that reads none goes just before its first reader.
@@ -131,7 +131,7 @@ func assignColumns(count int, wires []Wire) []int {
 	return columnOf
 }
 
-func placeColumns(columns [][]*item, gap Point) {
+func placeColumns(columns [][]*columnItem, gap Point) {
 	var x float32
 	for _, column := range columns {
 		var width float32
@@ -147,20 +147,20 @@ func placeColumns(columns [][]*item, gap Point) {
 
 	sweepRight := func() {
 		for _, column := range columns {
-			alignColumn(column, gap.Y, func(it *item) []link { return it.before })
+			alignColumn(column, gap.Y, func(it *columnItem) []columnLink { return it.before })
 		}
 	}
 	for range sweeps {
 		sweepRight()
 		for _, column := range slices.Backward(columns) {
-			alignColumn(column, gap.Y, func(it *item) []link { return it.after })
+			alignColumn(column, gap.Y, func(it *columnItem) []columnLink { return it.after })
 		}
 	}
 	sweepRight()
 }
 
 // alignColumn moves each item of a column to the mean height of its neighbours on one side, as far as there is room.
-func alignColumn(column []*item, gap float32, linksOf func(*item) []link) {
+func alignColumn(column []*columnItem, gap float32, linksOf func(*columnItem) []columnLink) {
 	for _, it := range column {
 		it.wantedY = it.position.Y
 		if links := linksOf(it); len(links) > 0 {
@@ -171,12 +171,12 @@ func alignColumn(column []*item, gap float32, linksOf func(*item) []link) {
 			it.wantedY = sum / float32(len(links))
 		}
 	}
-	slices.SortStableFunc(column, func(a, b *item) int { return cmp.Compare(a.wantedY+a.size.Y/2, b.wantedY+b.size.Y/2) })
+	slices.SortStableFunc(column, func(a, b *columnItem) int { return cmp.Compare(a.wantedY+a.size.Y/2, b.wantedY+b.size.Y/2) })
 
 	// Items that would overlap are merged into a stack, which lies where its items want it on average.
-	var stacks []stack
+	var stacks []packedRun
 	for _, it := range column {
-		next := stack{items: []*item{it}, top: it.wantedY, height: it.size.Y + gap, weight: it.weight}
+		next := packedRun{items: []*columnItem{it}, top: it.wantedY, height: it.size.Y + gap, weight: it.weight}
 		for last := len(stacks) - 1; last >= 0 && stacks[last].top+stacks[last].height > next.top; last-- {
 			next = stacks[last].above(next)
 			stacks = stacks[:last]
@@ -192,14 +192,14 @@ func alignColumn(column []*item, gap float32, linksOf func(*item) []link) {
 	}
 }
 
-// stack is a run of items of a column that have only the least gap between them.
-type stack struct {
-	items               []*item
+// packedRun is a run of items of a column that have only the least gap between them.
+type packedRun struct {
+	items               []*columnItem
 	top, height, weight float32
 }
 
-func (s stack) above(lower stack) stack {
+func (s packedRun) above(lower packedRun) packedRun {
 	weight := s.weight + lower.weight
 	top := (s.weight*s.top + lower.weight*(lower.top-s.height)) / weight
-	return stack{items: append(s.items, lower.items...), top: top, height: s.height + lower.height, weight: weight}
+	return packedRun{items: append(s.items, lower.items...), top: top, height: s.height + lower.height, weight: weight}
 }

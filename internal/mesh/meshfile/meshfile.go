@@ -21,18 +21,18 @@ const (
 	maxCorners = 1024
 )
 
-// format is one file format. The errors of decode start with the file's path.
-type format struct {
+// codec is one file format. The errors of decode start with the file's path.
+type codec struct {
 	decode func(path string, data []byte) (*mesh.Mesh, error)
 	encode func(io.Writer, *mesh.Mesh) error
 }
 
-var formats = map[string]format{
+var formats = map[string]codec{
 	".obj": {decodeOBJ, encodeOBJ},
 	".ply": {decodePLY, encodePLY},
 }
 
-func formatOf(path string) (format, error) {
+func formatOf(path string) (codec, error) {
 	found, known := formats[strings.ToLower(filepath.Ext(path))]
 	if !known {
 		return found, fmt.Errorf("%s is not named as a mesh; its name must end in .obj or .ply", path)
