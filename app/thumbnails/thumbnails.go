@@ -122,7 +122,7 @@ func (s *Set) dropUnused() {
 	}
 }
 
-// retire takes an image's textures away. They are freed at the next layout, since the last layout is painted until then.
+// retire takes a thumbnail's textures away. They are freed at the next layout, since the last layout is painted until then.
 func (s *Set) retire(picture *thumbnailTextures) {
 	s.retired = append(s.retired, *picture)
 	*picture = thumbnailTextures{madeFrom: picture.madeFrom}
@@ -135,11 +135,11 @@ func (s *Set) freeRetired() {
 	s.retired = nil
 }
 
-func imageOf[K comparable](images map[K]*thumbnailTextures, key K) *thumbnailTextures {
-	if images[key] == nil {
-		images[key] = new(thumbnailTextures)
+func texturesOf[K comparable](textures map[K]*thumbnailTextures, key K) *thumbnailTextures {
+	if textures[key] == nil {
+		textures[key] = new(thumbnailTextures)
 	}
-	return images[key]
+	return textures[key]
 }
 
 // updateInputs shrinks each input that has a new picture, in the background.
@@ -147,7 +147,7 @@ func (s *Set) updateInputs() {
 	doc := s.deps.Document
 	for i, in := range doc.Inputs {
 		name := doc.InputNames[i]
-		target := imageOf(s.inputs, name)
+		target := texturesOf(s.inputs, name)
 		if target.madeFrom == in.Picture {
 			continue
 		}
@@ -183,7 +183,7 @@ func (s *Set) updateFromFrame() {
 	for _, n := range s.deps.Document.Nodes {
 		switch {
 		case n == shown.Node && front != nil && !front.Size().IsVolume():
-			s.store(imageOf(s.nodes, n), front, shown.Space)
+			s.store(texturesOf(s.nodes, n), front, shown.Space)
 		case s.runner.failed || !slices.Contains(repeatable, n):
 			s.storeKeptOutput(n)
 		}
@@ -192,7 +192,7 @@ func (s *Set) updateFromFrame() {
 
 // storeKeptOutput takes a node's picture from the window's engine. If that has none, the thumbnail is out of date.
 func (s *Set) storeKeptOutput(n *workspace.Node) {
-	target := imageOf(s.nodes, n)
+	target := texturesOf(s.nodes, n)
 	target.outdated = true
 	if s.deps.Player.Halted() || s.deps.Player.Shown().Plan != s.deps.Engine.Plan {
 		return
@@ -214,10 +214,10 @@ func (s *Set) storeKeptOutput(n *workspace.Node) {
 func (s *Set) storeResults(nodes []*workspace.Node, textures []*render.Texture) {
 	for i, n := range nodes {
 		if textures == nil {
-			imageOf(s.nodes, n).outdated = true
+			texturesOf(s.nodes, n).outdated = true
 			s.shownSerial = 0 // The window's frame may offer the picture.
 		} else {
-			s.store(imageOf(s.nodes, n), textures[i], colorspace.Space{})
+			s.store(texturesOf(s.nodes, n), textures[i], colorspace.Space{})
 		}
 	}
 	s.deps.Loop.DrawOnce()

@@ -18,12 +18,12 @@ type thumbnailTextures struct {
 	madeFrom *pixel.Image // The picture of an input.
 }
 
-// thumbnail may be called on a nil image.
-func (m *thumbnailTextures) thumbnail() Thumbnail {
-	if m == nil || m.shown == nil {
+// thumbnail may be called on a nil pointer.
+func (t *thumbnailTextures) thumbnail() Thumbnail {
+	if t == nil || t.shown == nil {
 		return Thumbnail{}
 	}
-	return Thumbnail{Texture: m.shown.Name(), Size: m.shown.Size(), Outdated: m.outdated}
+	return Thumbnail{Texture: t.shown.Name(), Size: t.shown.Size(), Outdated: t.outdated}
 }
 
 // fittedSize returns the largest size of that shape within maxSize.
@@ -34,32 +34,32 @@ func fittedSize(size pixel.Size) pixel.Size {
 
 // draw replaces the thumbnail by a picture whose values are in that space. With a zero space they are shown as they are.
 // The picture must have the shape of any earlier one.
-func (m *thumbnailTextures) draw(painter *render.Painter, picture *render.Texture, space colorspace.Space) (err error) {
-	m.shown = nil
+func (t *thumbnailTextures) draw(painter *render.Painter, picture *render.Texture, space colorspace.Space) (err error) {
+	t.shown = nil
 	size := fittedSize(picture.Size())
-	if m.shrunk == nil {
-		if m.shrunk, err = render.NewTexture(size, pixel.RGBA16F, nil); err != nil {
+	if t.shrunk == nil {
+		if t.shrunk, err = render.NewTexture(size, pixel.RGBA16F, nil); err != nil {
 			return err
 		}
 	}
 	zoom := max(float64(size.W)/float64(picture.Size().W), float64(size.H)/float64(picture.Size().H))
-	if err := painter.ShowOn(m.shrunk, picture, render.Placement{Zoom: zoom}); err != nil {
+	if err := painter.ShowOn(t.shrunk, picture, render.Placement{Zoom: zoom}); err != nil {
 		return err
 	}
 
 	conversion := colorspace.NewConversion(space, colorspace.Space{}.Resolved(false))
 	if !conversion.Changes() {
-		m.shown = m.shrunk
+		t.shown = t.shrunk
 		return nil
 	}
-	if err := painter.ConvertColors(&m.converted, m.shrunk, conversion); err != nil {
+	if err := painter.ConvertColors(&t.converted, t.shrunk, conversion); err != nil {
 		return err
 	}
-	m.shown = m.converted.Texture
+	t.shown = t.converted.Texture
 	return nil
 }
 
-func (m *thumbnailTextures) close() {
-	m.shrunk.Close()
-	m.converted.Close()
+func (t *thumbnailTextures) close() {
+	t.shrunk.Close()
+	t.converted.Close()
 }
