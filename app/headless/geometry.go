@@ -3,6 +3,7 @@ package headless
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
@@ -32,15 +33,18 @@ func (s geometrySource) read(e *engine.Engine, _ int) (*outputNumbers, error) {
 	for _, stage := range slices.Backward(e.Plan.Stages) {
 		if stage.Draw != nil && e.Plan.Resources[stage.Draw.Positions].Name == s.memoryName {
 			geometry, err := e.ReadGeometry(stage.Draw)
-			return &outputNumbers{mesh: geometry, notes: notesOnLines(stage.Draw)}, err
+			return &outputNumbers{mesh: geometry, notes: s.notesOnLostData(stage.Draw)}, err
 		}
 	}
 	return nil, fmt.Errorf("%s has drawn no geometry", s.node.Label())
 }
 
-func notesOnLines(draw *plan.Draw) []string {
-	if draw.Style != binding.Lines && draw.Style != binding.Strip {
-		return nil
+func (s geometrySource) notesOnLostData(draw *plan.Draw) (notes []string) {
+	if draw.Style == binding.Lines || draw.Style == binding.Strip {
+		notes = append(notes, "a mesh's file gets the vertices of the scene, but not the lines between them")
 	}
-	return []string{"a mesh's file gets the vertices of the scene, but not the lines between them"}
+	if unread := s.node.UnreadMeshData(); unread != nil {
+		notes = append(notes, "the written mesh lacks these parts of the input mesh: "+strings.Join(unread, ", "))
+	}
+	return notes
 }

@@ -76,6 +76,14 @@ func (w *Workspace) assignMeshes(invalid InvalidValuePolicy) error {
 // TakesMesh reports whether the node's own kernel has geometry that a mesh can seed.
 func (n *Node) TakesMesh() bool { return n.Kernel != nil && n.Pipeline == nil && n.Kernel.TakesMesh() }
 
+// UnreadMeshData names what the file of the node's mesh holds, and the node's geometry does not.
+func (n *Node) UnreadMeshData() []string {
+	if n.mesh == nil {
+		return nil
+	}
+	return n.mesh.Unread
+}
+
 // SetMesh makes the node's geometry start from a mesh that was read from a path. With nil, the geometry starts from zeros again.
 // The node keeps the mesh through any change of its kernel.
 func (n *Node) SetMesh(path string, m *mesh.Mesh) {

@@ -54,6 +54,15 @@ func TestMeshGoesThroughAKernelIntoFiles(t *testing.T) {
 	}
 }
 
+func TestWhatAWrittenMeshLacksIsNamed(t *testing.T) {
+	const ply = "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\nproperty float quality\nend_header\n1 2 3 4\n"
+	dir := meshFolder(t)
+	testkit.Write(t, dir, "textured.obj", "usemtl wood\nvt 0 0\n"+triangleOBJ)
+	testkit.Write(t, dir, "scan.ply", ply)
+	launch(t, dir, "render -i textured.obj --size 32x32 -o a.obj").exits(t, 0).said(t, "input mesh: materials, texture coordinates")
+	launch(t, dir, "render -i scan.ply --size 32x32 -o a.ply").exits(t, 0).said(t, "input mesh: property quality")
+}
+
 func TestMeshOfAGridFacesOutwards(t *testing.T) {
 	dir := t.TempDir()
 	launch(t, dir, "render -k model --set inflate=0.1 --size 32x32 -o torus.ply").exits(t, 0)

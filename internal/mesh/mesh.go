@@ -21,6 +21,15 @@ type Mesh struct {
 	Colors    [][4]float32 // RGBA from 0 to 1 for each vertex, or nil
 	Triangles []uint32     // three indices for each triangle, counter-clockwise as seen from outside
 	Stamp     files.Stamp  // of the file that the mesh was read from
+	Unread    []string     // names some of what that file holds and the mesh does not, such as texture coordinates
+}
+
+// NoteUnread adds a name to Unread, unless that lists it already or is long enough for a message.
+func (m *Mesh) NoteUnread(name string) {
+	const maxNames = 8
+	if len(m.Unread) < maxNames && !slices.Contains(m.Unread, name) {
+		m.Unread = append(m.Unread, name)
+	}
 }
 
 // TriangleCount returns the number of triangles.

@@ -35,7 +35,7 @@ func binaryPLY(order binary.ByteOrder, face ...uint32) string {
 	return string(data)
 }
 
-var sameMesh = cmp.Options{cmpopts.IgnoreFields(mesh.Mesh{}, "Stamp"), cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-6, 1e-30)}
+var sameMesh = cmp.Options{cmpopts.IgnoreFields(mesh.Mesh{}, "Stamp", "Unread"), cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-6, 1e-30)}
 
 func TestEachSpellingOfATriangleReadsAlike(t *testing.T) {
 	want := &mesh.Mesh{Positions: []mesh.Vector{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, Triangles: []uint32{0, 1, 2}}

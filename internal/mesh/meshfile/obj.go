@@ -14,7 +14,8 @@ import (
 )
 
 func decodeOBJ(path string, data []byte) (*mesh.Mesh, error) {
-	text, faceSizes, err := checkedOBJ(path, data)
+	m := new(mesh.Mesh)
+	text, faceSizes, err := checkedOBJ(path, data, m)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +28,7 @@ func decodeOBJ(path string, data []byte) (*mesh.Mesh, error) {
 		return nil, fmt.Errorf("%s: %s", path, strings.TrimSpace(C.GoString(file.error)))
 	}
 
-	m := &mesh.Mesh{Positions: slices.Clone(vectorsAt(file.positions, file.vertex_count))}
+	m.Positions = slices.Clone(vectorsAt(file.positions, file.vertex_count))
 	if file.color_count == file.vertex_count {
 		m.Colors = objColors(vectorsAt(file.colors, file.color_count))
 	}

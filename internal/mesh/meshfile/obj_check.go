@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/kernelscope/internal/mesh"
 	"example.com/kernelscope/internal/sys/files"
 )
 
 // checkedOBJ returns the vertices, normals and faces of an OBJ file, each statement on one line, and the number of
 // corners of each face. It refuses what tinyobjloader would pass over in silence: that library reads a missing or damaged
-// number as 0, and takes any index.
-func checkedOBJ(path string, data []byte) (statements string, faceSizes []int, err error) {
+// number as 0, and takes any index. It notes in the mesh what it leaves out.
+func checkedOBJ(path string, data []byte, m *mesh.Mesh) (statements string, faceSizes []int, err error) {
 	text, isText := files.DecodeText(data)
 	if !isText {
 		return "", nil, fmt.Errorf("%s is not text, so it is no Wavefront OBJ file", path)
@@ -40,11 +41,15 @@ func checkedOBJ(path string, data []byte) (statements string, faceSizes []int, e
 		if isUsed {
 			kept.WriteString(strings.Join(words, " "))
 			kept.WriteByte('\n')
+		} else if name := unreadStatements[words[0]]; name != "" {
+			m.NoteUnread(name)
 		}
 		words = words[:0]
 	}
 	return kept.String(), checker.faceSizes, cmp.Or(checker.vertices.checkHighest(path), checker.normals.checkHighest(path))
 }
+
+var unreadStatements = map[string]string{"vt": "texture coordinates", "usemtl": "materials", "l": "lines"}
 
 // objChecker follows an OBJ file from statement to statement.
 type objChecker struct {

@@ -124,6 +124,14 @@ func (r *plyReader) readProperty(property ply.Property, numbers []float64) ([]fl
 	return numbers, err
 }
 
+func (r *plyReader) noteUnreadProperties(element ply.Element, usedColumns []int) {
+	for column, property := range element.Properties {
+		if !slices.Contains(usedColumns, column) {
+			r.mesh.NoteUnread("property " + property.Name())
+		}
+	}
+}
+
 // scalarType returns "" for a list.
 func scalarType(property ply.Property) ply.ScalarPropertyType {
 	scalar, _ := property.(ply.ScalarProperty)
@@ -141,10 +149,14 @@ func (r *plyReader) rowHandler(element ply.Element) (func(plyRow) error, error) 
 	case element.Name == "vertex":
 		return r.vertexHandler(element)
 	case element.Name != "face" && element.Name != "tristrips":
+		r.mesh.NoteUnread("element " + element.Name)
 		return func(plyRow) error { return nil }, nil
 	case indices < 0:
 		return nil, errors.New("it has no property vertex_indices")
-	case element.Name == "face":
+	}
+
+	r.noteUnreadProperties(element, []int{indices})
+	if element.Name == "face" {
 		return func(row plyRow) error { return r.addFace(row[indices]...) }, nil
 	}
 	return func(row plyRow) error { return r.addStrips(row[indices]) }, nil
@@ -158,6 +170,7 @@ func (r *plyReader) vertexHandler(element ply.Element) (func(plyRow) error, erro
 		return nil, errors.New("it lacks one of the properties x, y and z")
 	}
 	used := slices.Concat(position, normal, color)
+	r.noteUnreadProperties(element, used)
 
 	return func(row plyRow) error {
 		for _, column := range used {
