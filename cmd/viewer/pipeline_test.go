@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -165,12 +166,15 @@ func TestPipelineErrorsNameFileLineAndKey(t *testing.T) {
 	}
 }
 
-func TestExamples(t *testing.T) {
+func TestAnimatedExamples(t *testing.T) {
 	examples := filepath.Join(testkit.Root(t), "examples")
 	pipelines, _ := filepath.Glob(examples + "/*.toml")
 	jobs := [][]string{{"-k", examples + "/streamers.cl"}, {"-k", "julia", "-k", examples + "/vignette.cl"}}
+	stills := []string{"deconvolve.toml", "deconvolve_step.toml", "pyramid.toml"} // Other tests compare these with references.
 	for _, path := range pipelines {
-		jobs = append(jobs, []string{path})
+		if !slices.Contains(stills, filepath.Base(path)) {
+			jobs = append(jobs, []string{path})
+		}
 	}
 
 	for _, job := range jobs {
@@ -183,7 +187,7 @@ func TestExamples(t *testing.T) {
 			t.Errorf("%v is flat, stands still, or warns:\n%s", job, &p.stderr)
 		}
 	}
-	if len(pipelines) < 2 {
+	if len(pipelines) < len(stills)+2 {
 		t.Errorf("the pipelines are %v", pipelines)
 	}
 }
