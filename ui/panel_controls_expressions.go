@@ -93,7 +93,7 @@ var publishedKeys = []struct {
 func (p *controlsPanel) drawPublishedMenu(ctx *drawContext, index int) {
 	doc := ctx.viewer.Document
 	settingField{
-		label: "Name", value: doc.Published.Kernel.Controls[index].Name, help: "Expressions and --set know the control by this name",
+		label: "name", value: doc.Published.Kernel.Controls[index].Name, help: "Expressions and --set know the control by this name",
 		apply: changing(ctx, func(w *workspace.Workspace, name string) error { return w.RenamePublished(index, name) }),
 	}.draw(ctx, &p.fields)
 	for _, key := range publishedKeys {
