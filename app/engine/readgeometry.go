@@ -12,7 +12,7 @@ import (
 )
 
 // ReadGeometry returns a scene as the last frame has left it, in the kernel's own coordinates. It has triangles if the scene has
-// them from a mesh, or is a grid that is drawn as a surface.
+// them from a mesh, or is a grid that is drawn as a surface. It has lines if the scene is drawn as lines or strips.
 func (e *Engine) ReadGeometry(draw *plan.Draw) (*mesh.Mesh, error) {
 	positions, err := e.readAttribute(draw, draw.Positions)
 	if err != nil {
@@ -44,12 +44,25 @@ func (e *Engine) ReadGeometry(draw *plan.Draw) (*mesh.Mesh, error) {
 	case draw.Style == binding.Mesh:
 		m.Triangles = render.GridTriangles(draw.Grid)
 	}
+	m.Lines = lineIndices(draw)
 	if slices.ContainsFunc(m.Normals, func(normal mesh.Vector) bool { return normal != mesh.Vector{} }) {
 		m.Normals = m.VertexNormals()
 	} else {
 		m.Normals = nil
 	}
 	return m, nil
+}
+
+// lineIndices returns the two vertices of each line that the scene draws.
+func lineIndices(draw *plan.Draw) (indices []uint32) {
+	for end := 1; end < draw.Grid.Pixels(); end++ {
+		endsPair := draw.Style == binding.Lines && end%2 == 1
+		continuesRow := draw.Style == binding.Strip && end%draw.Grid.W != 0
+		if endsPair || continuesRow {
+			indices = append(indices, uint32(end-1), uint32(end))
+		}
+	}
+	return indices
 }
 
 // readAttribute returns up to four floats for each vertex, or nil for a resource of -1. An element of four bytes is a colour.

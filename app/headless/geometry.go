@@ -8,7 +8,6 @@ import (
 	"example.com/kernelscope/app/engine"
 	"example.com/kernelscope/app/workspace"
 	"example.com/kernelscope/internal/graph/binding"
-	"example.com/kernelscope/internal/graph/plan"
 )
 
 // geometrySource fills an .obj or .ply file with the scene that a buffer of positions belongs to.
@@ -33,16 +32,13 @@ func (s geometrySource) read(e *engine.Engine, _ int) (*outputNumbers, error) {
 	for _, stage := range slices.Backward(e.Plan.Stages) {
 		if stage.Draw != nil && e.Plan.Resources[stage.Draw.Positions].Name == s.memoryName {
 			geometry, err := e.ReadGeometry(stage.Draw)
-			return &outputNumbers{mesh: geometry, notes: s.notesOnLostData(stage.Draw)}, err
+			return &outputNumbers{mesh: geometry, notes: s.notesOnLostData()}, err
 		}
 	}
 	return nil, fmt.Errorf("%s has drawn no geometry", s.node.Label())
 }
 
-func (s geometrySource) notesOnLostData(draw *plan.Draw) (notes []string) {
-	if draw.Style == binding.Lines || draw.Style == binding.Strip {
-		notes = append(notes, "a mesh's file gets the vertices of the scene, but not the lines between them")
-	}
+func (s geometrySource) notesOnLostData() (notes []string) {
 	if unread := s.node.UnreadMeshData(); unread != nil {
 		notes = append(notes, "the written mesh lacks these parts of the input mesh: "+strings.Join(unread, ", "))
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
@@ -61,6 +62,36 @@ func TestWhatAWrittenMeshLacksIsNamed(t *testing.T) {
 	testkit.Write(t, dir, "scan.ply", ply)
 	launch(t, dir, "render -i textured.obj --size 32x32 -o a.obj").exits(t, 0).said(t, "input mesh: materials, texture coordinates")
 	launch(t, dir, "render -i scan.ply --size 32x32 -o a.ply").exits(t, 0).said(t, "input mesh: property quality")
+}
+
+func TestWrittenMeshHasTheLinesOfTheScene(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "rows.cl", `// @grid 3x2
+kernel void rows(global float4 *positions) {
+    int x = get_global_id(0), y = get_global_id(1);
+    positions[y * 3 + x] = (float4)(x / 4.0f, y / 4.0f, 0, 1);
+}`)
+	for style, want := range map[string]struct {
+		obj   string
+		edges []uint32
+	}{
+		"lines": {"l 1 2\nl 3 4\nl 5 6\n", []uint32{0, 1, 2, 3, 4, 5}},
+		"strip": {"l 1 2\nl 2 3\nl 4 5\nl 5 6\n", []uint32{0, 1, 1, 2, 3, 4, 4, 5}},
+	} {
+		launch(t, dir, "render -k rows.cl --size 32x32 -o out.obj -o out.ply --draw "+style).exits(t, 0)
+		if obj := testkit.Read(t, dir+"/out.obj"); !strings.HasSuffix(obj, "v 0.5 0.25 0\n"+want.obj) {
+			t.Errorf("%s: the OBJ file holds %q", style, obj)
+		}
+
+		edges, err := binary.Append(nil, binary.LittleEndian, want.edges)
+		testkit.Must(t, err)
+		if ply := testkit.Read(t, dir+"/out.ply"); !strings.HasSuffix(ply, string(edges)) {
+			t.Errorf("%s: the PLY file holds %q", style, ply)
+		}
+		if m := readMesh(t, dir+"/out.ply"); len(m.Positions) != 6 || !slices.Equal(m.Unread, []string{"element edge"}) {
+			t.Errorf("%s: the PLY file reads as %+v", style, m)
+		}
+	}
 }
 
 func TestMeshOfAGridFacesOutwards(t *testing.T) {

@@ -14,12 +14,13 @@ const MaxVertices = 1 << 26
 // Vector is a position or a direction.
 type Vector [3]float32
 
-// Mesh is a list of vertices, and the triangles that join them. A mesh without triangles is a point cloud.
+// Mesh is a list of vertices, and the triangles and lines that join them. A mesh without either is a point cloud.
 type Mesh struct {
 	Positions []Vector
 	Normals   []Vector     // one for each vertex, or nil; a zero normal is unknown
 	Colors    [][4]float32 // RGBA from 0 to 1 for each vertex, or nil
 	Triangles []uint32     // three indices for each triangle, counter-clockwise as seen from outside
+	Lines     []uint32     // two indices for each line; they are written to files, but not read
 	Stamp     files.Stamp  // of the file that the mesh was read from
 	Unread    []string     // names some of what that file holds and the mesh does not, such as texture coordinates
 }

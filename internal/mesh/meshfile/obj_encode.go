@@ -30,6 +30,9 @@ func encodeOBJ(w io.Writer, m *mesh.Mesh) error {
 	for corners := range slices.Chunk(m.Triangles, 3) {
 		fmt.Fprintf(&text, face, corners[0]+1, corners[1]+1, corners[2]+1)
 	}
+	for ends := range slices.Chunk(m.Lines, 2) {
+		fmt.Fprintf(&text, "l %d %d\n", ends[0]+1, ends[1]+1)
+	}
 	_, err := text.WriteTo(w)
 	return err
 }

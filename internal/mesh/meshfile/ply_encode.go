@@ -1,6 +1,9 @@
 package meshfile
 
 import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
 	"io"
 
 	"github.com/EliCDavis/polyform/formats/ply"
@@ -42,7 +45,27 @@ func encodePLY(w io.Writer, m *mesh.Mesh) error {
 		}
 		model = model.SetFloat4Attribute(modeling.ColorAttribute, colors)
 	}
+	if len(m.Lines) > 0 {
+		return encodePLYWithEdges(w, model, m.Lines)
+	}
 	return plyWriter.Write(model, w)
+}
+
+// encodePLYWithEdges adds the element "edge", which the library cannot write, after the elements of the model.
+func encodePLYWithEdges(w io.Writer, model modeling.Mesh, lines []uint32) error {
+	var file bytes.Buffer
+	if err := plyWriter.Write(model, &file); err != nil {
+		return err
+	}
+	const headerEnd = "end_header\n"
+	header, body, _ := bytes.Cut(file.Bytes(), []byte(headerEnd))
+	edges := fmt.Sprintf("element edge %d\nproperty int vertex1\nproperty int vertex2\n", len(lines)/2)
+	for _, part := range [][]byte{header, []byte(edges + headerEnd), body} {
+		if _, err := w.Write(part); err != nil {
+			return err
+		}
+	}
+	return binary.Write(w, binary.LittleEndian, lines)
 }
 
 func libraryVectors(vectors []mesh.Vector) []vector3.Float64 {
