@@ -54,7 +54,7 @@ type Viewer struct {
 	Router     *playback.Router
 	Inspector  *inspector.Inspector
 	Gallery    *gallery.Gallery
-	Thumbnails *thumbnails.Set
+	Thumbnails *thumbnails.Cache
 
 	// The debugging tools.
 	Debugger       *debugger.Session

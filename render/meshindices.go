@@ -23,20 +23,20 @@ func GridTriangles(size pixel.Size) []uint32 {
 
 // meshIndices holds the triangles that were last drawn.
 type meshIndices struct {
-	source  indexSource
+	source  indexBufferKey
 	indices *Buffer
 	texture uint32 // lets the vertex shader read a vertex's neighbours in a grid
 }
 
-// indexSource identifies the triangles of a Geometry.
-type indexSource struct {
+// indexBufferKey identifies the triangles of a Geometry.
+type indexBufferKey struct {
 	grid      pixel.Size
 	triangles *uint32
 }
 
 // fit rebuilds the indices if the geometry has other triangles.
 func (m *meshIndices) fit(g Geometry) (err error) {
-	source := indexSource{g.Grid, unsafe.SliceData(g.Triangles)}
+	source := indexBufferKey{g.Grid, unsafe.SliceData(g.Triangles)}
 	if m.source == source {
 		return nil
 	}

@@ -32,7 +32,7 @@ type keySelection struct {
 // keyLane is a row of the timeline, with the keyframes of one animation or of all.
 type keyLane struct {
 	id, label  string
-	animations []animation
+	animations []animatedValue
 }
 
 func keyLanes(ctx *drawContext) (lanes []keyLane) {
@@ -44,7 +44,7 @@ func keyLanes(ctx *drawContext) (lanes []keyLane) {
 		}
 	}
 	for _, a := range animations {
-		lanes = append(lanes, keyLane{id: a.id, label: a.label, animations: []animation{a}})
+		lanes = append(lanes, keyLane{id: a.id, label: a.label, animations: []animatedValue{a}})
 	}
 	return lanes
 }

@@ -12,8 +12,8 @@ import (
 	"example.com/kernelscope/internal/graph/keyframe"
 )
 
-// animation is something that takes keyframes: a control, or the camera.
-type animation struct {
+// animatedValue is something that takes keyframes: a control, or the camera.
+type animatedValue struct {
 	id      string
 	label   string
 	keys    keyframe.Track
@@ -23,9 +23,9 @@ type animation struct {
 	toggleKey func() // Sets or removes the keyframe at the current frame.
 }
 
-func controlAnimation(ctx *drawContext, node *workspace.Node, control int) animation {
+func controlAnimation(ctx *drawContext, node *workspace.Node, control int) animatedValue {
 	name := node.Kernel.Controls[control].Name
-	a := animation{
+	a := animatedValue{
 		id:        fmt.Sprint(node.ID(), ".", name),
 		label:     strings.TrimPrefix(node.Name()+"."+name, "."),
 		keys:      node.Keys(control),
@@ -38,16 +38,16 @@ func controlAnimation(ctx *drawContext, node *workspace.Node, control int) anima
 	return a
 }
 
-func cameraAnimation(ctx *drawContext) animation {
+func cameraAnimation(ctx *drawContext) animatedValue {
 	graph := ctx.viewer.Graph
-	return animation{
+	return animatedValue{
 		id: "camera", label: "Camera", keys: ctx.viewer.Document.CameraKeys(),
 		setKeys: graph.SetCameraKeys, toggleKey: graph.ToggleCameraKey,
 	}
 }
 
 // animationsWithKeys lists everything that has keyframes.
-func animationsWithKeys(ctx *drawContext) (animations []animation) {
+func animationsWithKeys(ctx *drawContext) (animations []animatedValue) {
 	for _, node := range ctx.viewer.Document.NodesWithControls() {
 		for control := range node.Values {
 			if node.Keys(control) != nil {
@@ -61,14 +61,14 @@ func animationsWithKeys(ctx *drawContext) (animations []animation) {
 	return animations
 }
 
-func (a animation) hasKeyAt(frame int) bool {
+func (a animatedValue) hasKeyAt(frame int) bool {
 	_, found := a.keys.Find(frame)
 	return found
 }
 
 // drawKeyButton draws the diamond that sets or removes a keyframe. It is grey without keyframes, a green outline between
 // keyframes, and filled on a keyframe.
-func drawKeyButton(ctx *drawContext, a animation) {
+func drawKeyButton(ctx *drawContext, a animatedValue) {
 	frame := ctx.viewer.Document.Frame
 	help := "Set a keyframe at frame %d"
 	if a.hasKeyAt(frame) {
@@ -100,7 +100,7 @@ func drawKeyButton(ctx *drawContext, a animation) {
 	}
 	popup("keys", func() {
 		if a.hasKeyAt(frame) {
-			drawKeyMenu([]animation{a}, frame)
+			drawKeyMenu([]animatedValue{a}, frame)
 		}
 		if imgui.MenuItemBool("Delete all its keyframes") {
 			a.setKeys(nil)
@@ -109,13 +109,13 @@ func drawKeyButton(ctx *drawContext, a animation) {
 }
 
 // drawKeyMenu draws the menu entries for the keyframes that some animations have at a frame.
-func drawKeyMenu(animations []animation, frame int) {
+func drawKeyMenu(animations []animatedValue, frame int) {
 	coloredText(dimColor, fmt.Sprintf("Easing into frame %d", frame))
 	for _, choice := range []struct {
 		name string
 		ease keyframe.Easing
 	}{{"Linear", keyframe.Linear}, {"Smooth", keyframe.Smooth}, {"Step", keyframe.Step}} {
-		differs := func(a animation) bool {
+		differs := func(a animatedValue) bool {
 			index, found := a.keys.Find(frame)
 			return found && a.keys[index].Ease != choice.ease
 		}
@@ -130,7 +130,7 @@ func drawKeyMenu(animations []animation, frame int) {
 }
 
 // editKeysAt changes the keyframes of each animation that has one at a frame.
-func editKeysAt(animations []animation, frame int, change func(keyframe.Track) keyframe.Track) {
+func editKeysAt(animations []animatedValue, frame int, change func(keyframe.Track) keyframe.Track) {
 	for _, a := range animations {
 		if a.hasKeyAt(frame) {
 			a.setKeys(change(a.keys))
@@ -138,12 +138,12 @@ func editKeysAt(animations []animation, frame int, change func(keyframe.Track) k
 	}
 }
 
-func deleteKeysAt(animations []animation, frame int) {
+func deleteKeysAt(animations []animatedValue, frame int) {
 	editKeysAt(animations, frame, func(keys keyframe.Track) keyframe.Track { return keys.Without(frame) })
 }
 
 // keyFrames returns the frames at which any of the animations has a keyframe, in order.
-func keyFrames(animations []animation) (frames []int) {
+func keyFrames(animations []animatedValue) (frames []int) {
 	for _, a := range animations {
 		for _, key := range a.keys {
 			frames = append(frames, key.Frame)

@@ -34,7 +34,7 @@ func expressionField(ctx *drawContext, node *workspace.Node, control int) settin
 	return settingField{
 		label: "Expression", value: node.Expression(control), hint: "none",
 		help:    "Arithmetic of other controls, time, frame, width, height and round, as in 2 * blur.sigma. Empty it to keep the present value",
-		presets: func() []preset { return presetsOf(ctx.viewer.Document.VariablesFor(node, control)...) },
+		presets: func() []fieldPreset { return presetsOf(ctx.viewer.Document.VariablesFor(node, control)...) },
 		apply:   changing(ctx, func(_ *workspace.Workspace, text string) error { return node.SetExpression(control, text) }),
 	}
 }
@@ -99,7 +99,7 @@ func (p *controlsPanel) drawPublishedMenu(ctx *drawContext, index int) {
 	for _, key := range publishedKeys {
 		settingField{
 			label: key.name, value: doc.PublishedKey(index, key.name), hint: "none", help: key.help,
-			presets: func() []preset { return presetsOf(key.presets...) },
+			presets: func() []fieldPreset { return presetsOf(key.presets...) },
 			apply:   changing(ctx, func(w *workspace.Workspace, text string) error { return w.SetPublishedKey(index, key.name, text) }),
 		}.draw(ctx, &p.fields)
 	}

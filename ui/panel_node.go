@@ -66,10 +66,10 @@ func (e nodeEditor) sizeField() settingField {
 	return settingField{
 		label: "Size", value: e.node.Spec.SizeText(), hint: "as its first input",
 		help: "A fraction of the first input's size such as 1/2, the name of a picture, or pixels such as 640x480",
-		presets: func() []preset {
+		presets: func() []fieldPreset {
 			presets := presetsOf("1/2", "1/4", "1/8", "2/1")
 			for _, name := range e.ctx.viewer.Document.PicturesBefore(e.node) {
-				presets = append(presets, preset{title: "as " + name, text: name})
+				presets = append(presets, fieldPreset{title: "as " + name, text: name})
 			}
 			return presets
 		},
@@ -80,7 +80,7 @@ func (e nodeEditor) sizeField() settingField {
 func (e nodeEditor) formatField() settingField {
 	return settingField{
 		label: "Format", value: textUnlessZero(e.node.Spec.Format), hint: "the pipeline's", help: "The format of the node's outputs",
-		presets: func() []preset {
+		presets: func() []fieldPreset {
 			return presetsOf("rgba32f", "rgba16f", "rgba16", "rgba8", "rg32f", "r32f", "r16f", "r16", "r8")
 		},
 		apply: parsing(e.ctx, pixel.ParseFormat, func(_ *workspace.Workspace, format pixel.Format) { e.node.Spec.Format = format }),
@@ -88,13 +88,13 @@ func (e nodeEditor) formatField() settingField {
 }
 
 func (e nodeEditor) repeatField() settingField {
-	field := countField(e.ctx, e.node.Spec.Repeat, func(_ *workspace.Workspace, count pipelinefile.Count) { e.node.Spec.Repeat = count })
+	field := countField(e.ctx, e.node.Spec.Repeat, func(_ *workspace.Workspace, count pipelinefile.RepeatCount) { e.node.Spec.Repeat = count })
 	field.help = "How often the node runs in each frame, each time on its own output. " + field.help
 	return field
 }
 
 // countField returns the field for the rounds of a node or a group.
-func countField(ctx *drawContext, count pipelinefile.Count, store func(*workspace.Workspace, pipelinefile.Count)) settingField {
+func countField(ctx *drawContext, count pipelinefile.RepeatCount, store func(*workspace.Workspace, pipelinefile.RepeatCount)) settingField {
 	publish := func() {
 		ctx.viewer.Graph.Change(func(w *workspace.Workspace) error {
 			following, err := w.PublishCount(count.Number)
@@ -106,15 +106,15 @@ func countField(ctx *drawContext, count pipelinefile.Count, store func(*workspac
 	}
 	return settingField{
 		label: "Repeat", value: count.String(), hint: "once", help: "A number, or an expression of controls and the size",
-		presets: func() []preset {
+		presets: func() []fieldPreset {
 			presets := presetsOf("2", "3", "4", "5", "10", "20", "50")
-			presets = append(presets, preset{title: "for each halving down to 4 pixels", text: "log2(min(width, height) / 4)"})
+			presets = append(presets, fieldPreset{title: "for each halving down to 4 pixels", text: "log2(min(width, height) / 4)"})
 			for _, control := range ctx.viewer.Document.Published.Kernel.Controls {
 				if control.Type.Width == 1 {
-					presets = append(presets, preset{title: "as " + control.Name + " says", text: control.Name})
+					presets = append(presets, fieldPreset{title: "as " + control.Name + " says", text: control.Name})
 				}
 			}
-			return append(presets, preset{title: "as a new published control says", run: publish})
+			return append(presets, fieldPreset{title: "as a new published control says", run: publish})
 		},
 		apply: parsing(ctx, pipelinefile.ParseCount, store),
 	}

@@ -68,7 +68,7 @@ func (e nodeEditor) drawGroupSettings(group pipelinefile.Group) {
 		label: "Name", value: group.Name, help: "The group's name",
 		apply: changing(e.ctx, func(w *workspace.Workspace, text string) error { return w.RenameGroup(group.Name, text) }),
 	})
-	e.draw(countField(e.ctx, group.Repeat, func(w *workspace.Workspace, count pipelinefile.Count) { w.SetGroupRepeat(group.Name, count) }))
+	e.draw(countField(e.ctx, group.Repeat, func(w *workspace.Workspace, count pipelinefile.RepeatCount) { w.SetGroupRepeat(group.Name, count) }))
 
 	pictures := e.ctx.viewer.Document.PicturesRead(group.Name)
 	for i, picture := range pictures {
@@ -81,7 +81,7 @@ func (e nodeEditor) drawGroupSettings(group pipelinefile.Group) {
 	}
 }
 
-func carryHeading(picture workspace.GroupPicture) string {
+func carryHeading(picture workspace.GroupInput) string {
 	if picture.IsInside {
 		return "Carried back from the next round:"
 	}
@@ -89,7 +89,7 @@ func carryHeading(picture workspace.GroupPicture) string {
 }
 
 // drawCarry draws the choice of what the group's rounds read in place of a picture.
-func (e nodeEditor) drawCarry(group string, picture workspace.GroupPicture) {
+func (e nodeEditor) drawCarry(group string, picture workspace.GroupInput) {
 	choices := []string{"nothing"}
 	refs := []*pipelinefile.Ref{nil}
 	for _, member := range e.ctx.viewer.Document.Members(group) {

@@ -40,11 +40,11 @@ func (e nodeEditor) drawKernelSections() {
 }
 
 // arguments lists the arguments of the kernel that runs, and those of a newer kernel that has been refused.
-func (e nodeEditor) arguments() []workspace.Argument {
+func (e nodeEditor) arguments() []workspace.BoundArgument {
 	arguments := e.node.Arguments()
 	for _, refusal := range e.ctx.status.Refusals {
 		for _, param := range refusal.Params {
-			listed := slices.ContainsFunc(arguments, func(a workspace.Argument) bool { return a.Param.Name == param.Name })
+			listed := slices.ContainsFunc(arguments, func(a workspace.BoundArgument) bool { return a.Param.Name == param.Name })
 			if refusal.Node == e.node && !listed {
 				arguments = append(arguments, refusedArgument(param))
 			}
@@ -53,16 +53,16 @@ func (e nodeEditor) arguments() []workspace.Argument {
 	return arguments
 }
 
-func refusedArgument(param signature.Param) workspace.Argument {
-	return workspace.Argument{Param: param, Role: "choose a role"}
+func refusedArgument(param signature.Param) workspace.BoundArgument {
+	return workspace.BoundArgument{Param: param, Role: "choose a role"}
 }
 
-func roleField(ctx *drawContext, node *workspace.Node, argument workspace.Argument) settingField {
+func roleField(ctx *drawContext, node *workspace.Node, argument workspace.BoundArgument) settingField {
 	param := argument.Param
 	field := settingField{
 		label: param.Name, value: node.Override(workspace.BindKey(param.Name)), hint: argument.Role,
 		help:    "What this " + param.Type.String() + " gets, written as after --bind",
-		presets: func() []preset { return presetsOf(binding.RoleChoices(param)...) },
+		presets: func() []fieldPreset { return presetsOf(binding.RoleChoices(param)...) },
 		apply:   func(role string) { ctx.viewer.SetRole(node, param.Name, role) },
 	}
 	if field.value != "" {
@@ -75,7 +75,7 @@ func (e nodeEditor) launchField(label string, part plan.ShapePart, help string, 
 	shape := &e.node.Spec.Shape
 	return settingField{
 		label: label, value: textUnlessZero(*shape.Part(part)), hint: "automatic", help: help + ", as X, XxY or XxYxZ",
-		presets: func() []preset { return presetsOf(presets...) },
+		presets: func() []fieldPreset { return presetsOf(presets...) },
 		apply: parsing(e.ctx, plan.ParseExtent, func(_ *workspace.Workspace, extent plan.Extent) {
 			*shape.Part(part) = extent
 			shape.Place = ""
@@ -91,11 +91,11 @@ func (e nodeEditor) drawStateFields() {
 	}
 	e.draw(settingField{
 		label: "Seed", value: seed, hint: "zeros", help: "The picture that the feedback starts from",
-		presets: func() []preset { return presetsOf(e.ctx.viewer.Document.PicturesBefore(node)...) },
+		presets: func() []fieldPreset { return presetsOf(e.ctx.viewer.Document.PicturesBefore(node)...) },
 		apply:   changing(e.ctx, func(w *workspace.Workspace, text string) error { return w.SetSeed(node, text) }),
 	}, settingField{
 		label: "Reset", value: textUnlessZero(node.Spec.Reset), hint: "never", help: "The interval of frames at which feedback and state start again",
-		presets: func() []preset { return presetsOf("30", "60", "300") },
+		presets: func() []fieldPreset { return presetsOf("30", "60", "300") },
 		apply:   parsing(e.ctx, parseFrameCount, func(_ *workspace.Workspace, frames int) { node.Spec.Reset = frames }),
 	})
 
@@ -108,7 +108,7 @@ func (e nodeEditor) drawStateFields() {
 func (e nodeEditor) overrideField(label string, key workspace.OverrideKey, help string, presets ...string) settingField {
 	return settingField{
 		label: label, value: e.node.Override(key), hint: "as the source says", help: help,
-		presets: func() []preset { return presetsOf(presets...) },
+		presets: func() []fieldPreset { return presetsOf(presets...) },
 		apply:   e.rebuilding(func(text string) error { return e.node.SetOverride(key, text) }),
 	}
 }
@@ -138,8 +138,8 @@ func (e nodeEditor) drawBuildSection() {
 	})
 	e.draw(settingField{
 		label: "Common", value: build.Common, hint: "none", help: "A file whose text is put before the node's own source",
-		presets: func() []preset {
-			return []preset{{title: "From a file…", run: func() { askForKernel(e.ctx, setCommon) }}}
+		presets: func() []fieldPreset {
+			return []fieldPreset{{title: "From a file…", run: func() { askForKernel(e.ctx, setCommon) }}}
 		},
 		apply: setCommon,
 	})

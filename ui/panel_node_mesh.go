@@ -23,7 +23,7 @@ func (e nodeEditor) meshField() settingField {
 	}
 	return settingField{
 		label: "Mesh", value: e.node.Spec.Mesh, hint: "none", help: "The .obj or .ply file that the geometry starts from",
-		presets: func() []preset { return []preset{{title: "From a file…", run: askForMesh}} },
+		presets: func() []fieldPreset { return []fieldPreset{{title: "From a file…", run: askForMesh}} },
 		apply:   setMesh,
 	}
 }

@@ -147,7 +147,7 @@ func pipelineField[T comparable](ctx *drawContext, label, hint string, parse fun
 	settings := ctx.viewer.Document.Settings()
 	return settingField{
 		label: label, hint: hint, value: textUnlessZero(*pick(&settings)),
-		presets: func() []preset { return presetsOf(presets...) },
+		presets: func() []fieldPreset { return presetsOf(presets...) },
 		apply: parsing(ctx, parse, func(w *workspace.Workspace, value T) {
 			*pick(&settings) = value
 			w.SetSettings(settings)

@@ -14,21 +14,21 @@ import (
 type settingField struct {
 	label, help string
 	value       string
-	hint        string          // What an empty value means.
-	presets     func() []preset // It is nil for a field that is only typed into.
+	hint        string               // What an empty value means.
+	presets     func() []fieldPreset // It is nil for a field that is only typed into.
 	apply       func(text string)
 }
 
-// preset is an entry in the menu of a settingField.
-type preset struct {
+// fieldPreset is an entry in the menu of a settingField.
+type fieldPreset struct {
 	title string // If it is empty, the entry shows its text.
 	text  string
 	run   func() // If it is set, the entry calls it in place of applying the text.
 }
 
-func presetsOf(texts ...string) (presets []preset) {
+func presetsOf(texts ...string) (presets []fieldPreset) {
 	for _, text := range texts {
-		presets = append(presets, preset{text: text})
+		presets = append(presets, fieldPreset{text: text})
 	}
 	return presets
 }
@@ -60,7 +60,7 @@ func (s settingField) drawValue(fields *textFields, width float32) {
 		imgui.OpenPopupStr("presets")
 	}
 	popup("presets", func() {
-		for i, p := range append([]preset{{title: s.hint}}, s.presets()...) {
+		for i, p := range append([]fieldPreset{{title: s.hint}}, s.presets()...) {
 			isCurrent := p.run == nil && p.text == s.value
 			switch {
 			case !listRow(i, cmp.Or(p.title, p.text), isCurrent, 0) || isCurrent:

@@ -21,7 +21,7 @@ const (
 // completionPopups are the list of completions below the cursor, and the signature above it. Typing opens them, and the text
 // keeps the keyboard meanwhile.
 type completionPopups struct {
-	choices  completion.Choices // The list is open while it has symbols.
+	choices  completion.Completions // The list is open while it has symbols.
 	selected int
 	call     completion.Call
 
@@ -70,7 +70,7 @@ func (c *completionPopups) handleKeys(view *textView) {
 // accept puts the selected choice in place of the word at the cursor.
 func (c *completionPopups) accept(view *textView) {
 	view.replace(editor.Span{Start: c.choices.Start, End: c.choices.End}, c.choices.Symbols[c.selected].Name)
-	c.choices = completion.Choices{}
+	c.choices = completion.Completions{}
 	c.isTyping = false
 	c.isAsked = false
 }

@@ -12,7 +12,7 @@ import (
 
 // nameIndex knows the names in the files of the current tab. It scans the files only when they have changed.
 type nameIndex struct {
-	libraries map[source.Language]completion.Library // A library that is being loaded has a nil entry.
+	libraries map[source.Language]completion.BuiltInSymbols // A library that is being loaded has a nil entry.
 	files     []source.File
 	program   *completion.Program // nil if it is out of date
 }
@@ -35,12 +35,12 @@ func (x *nameIndex) programOf(ctx *drawContext, buffer *editor.Buffer) *completi
 }
 
 // library starts to load a language's library the first time that it is asked for, and returns nil until that is done.
-func (x *nameIndex) library(ctx *drawContext, language source.Language) completion.Library {
+func (x *nameIndex) library(ctx *drawContext, language source.Language) completion.BuiltInSymbols {
 	if library, started := x.libraries[language]; started {
 		return library
 	}
 	if x.libraries == nil {
-		x.libraries = map[source.Language]completion.Library{}
+		x.libraries = map[source.Language]completion.BuiltInSymbols{}
 	}
 	x.libraries[language] = nil
 

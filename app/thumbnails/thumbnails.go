@@ -45,8 +45,8 @@ type Dependencies struct {
 	Player   *playback.Player
 }
 
-// Set holds the thumbnails of a window.
-type Set struct {
+// Cache holds the thumbnails of a window.
+type Cache struct {
 	deps    Dependencies
 	runner  backgroundRunner
 	nodes   map[*workspace.Node]*thumbnailTextures
@@ -60,34 +60,34 @@ type Set struct {
 }
 
 // New returns a set that has no thumbnails until a draw asks for one.
-func New(deps Dependencies) *Set {
-	return &Set{deps: deps, runner: newRunner(deps), nodes: map[*workspace.Node]*thumbnailTextures{}, inputs: map[string]*thumbnailTextures{}}
+func New(deps Dependencies) *Cache {
+	return &Cache{deps: deps, runner: newRunner(deps), nodes: map[*workspace.Node]*thumbnailTextures{}, inputs: map[string]*thumbnailTextures{}}
 }
 
 // BeforeLayout stops the updates, unless the layout asks for a thumbnail. It must be called only if the interface is really
 // laid out.
-func (s *Set) BeforeLayout() {
+func (s *Cache) BeforeLayout() {
 	s.wanted = false
 	s.freeRetired()
 }
 
 // OfNode returns the thumbnail of a node's first output.
-func (s *Set) OfNode(n *workspace.Node) Thumbnail {
+func (s *Cache) OfNode(n *workspace.Node) Thumbnail {
 	s.wanted = true
 	return s.nodes[n].thumbnail()
 }
 
 // OfInput returns the thumbnail of the named input.
-func (s *Set) OfInput(name string) Thumbnail {
+func (s *Cache) OfInput(name string) Thumbnail {
 	s.wanted = true
 	return s.inputs[name].thumbnail()
 }
 
 // Busy reports whether nodes are being run for their thumbnails.
-func (s *Set) Busy() bool { return s.runner.busy }
+func (s *Cache) Busy() bool { return s.runner.busy }
 
 // Update renews the thumbnails that are due. The player must not be busy.
-func (s *Set) Update() {
+func (s *Cache) Update() {
 	player := s.deps.Player
 	if !s.wanted || !s.deps.Document.Bound() {
 		return
@@ -107,7 +107,7 @@ func (s *Set) Update() {
 	}
 }
 
-func (s *Set) dropUnused() {
+func (s *Cache) dropUnused() {
 	for n, picture := range s.nodes {
 		if !slices.Contains(s.deps.Document.Nodes, n) {
 			s.retire(picture)
@@ -123,12 +123,12 @@ func (s *Set) dropUnused() {
 }
 
 // retire takes a thumbnail's textures away. They are freed at the next layout, since the last layout is painted until then.
-func (s *Set) retire(picture *thumbnailTextures) {
+func (s *Cache) retire(picture *thumbnailTextures) {
 	s.retired = append(s.retired, *picture)
 	*picture = thumbnailTextures{madeFrom: picture.madeFrom}
 }
 
-func (s *Set) freeRetired() {
+func (s *Cache) freeRetired() {
 	for i := range s.retired {
 		s.retired[i].close()
 	}
@@ -143,7 +143,7 @@ func texturesOf[K comparable](textures map[K]*thumbnailTextures, key K) *thumbna
 }
 
 // updateInputs shrinks each input that has a new picture, in the background.
-func (s *Set) updateInputs() {
+func (s *Cache) updateInputs() {
 	doc := s.deps.Document
 	for i, in := range doc.Inputs {
 		name := doc.InputNames[i]
@@ -164,7 +164,7 @@ func (s *Set) updateInputs() {
 	}
 }
 
-func (s *Set) storePicture(target *thumbnailTextures, picture *pixel.Image, space colorspace.Space) {
+func (s *Cache) storePicture(target *thumbnailTextures, picture *pixel.Image, space colorspace.Space) {
 	if texture, err := engine.Upload(picture); err == nil {
 		s.store(target, texture, space)
 		texture.Close()
@@ -172,7 +172,7 @@ func (s *Set) storePicture(target *thumbnailTextures, picture *pixel.Image, spac
 }
 
 // updateFromFrame takes what the window's last frame offers.
-func (s *Set) updateFromFrame() {
+func (s *Cache) updateFromFrame() {
 	shown := s.deps.Player.Shown()
 	s.shownSerial = shown.Serial
 	s.wasPlaying = s.deps.Player.Animating()
@@ -191,7 +191,7 @@ func (s *Set) updateFromFrame() {
 }
 
 // storeKeptOutput takes a node's picture from the window's engine. If that has none, the thumbnail is out of date.
-func (s *Set) storeKeptOutput(n *workspace.Node) {
+func (s *Cache) storeKeptOutput(n *workspace.Node) {
 	target := texturesOf(s.nodes, n)
 	target.outdated = true
 	if s.deps.Player.Halted() || s.deps.Player.Shown().Plan != s.deps.Engine.Plan {
@@ -211,7 +211,7 @@ func (s *Set) storeKeptOutput(n *workspace.Node) {
 }
 
 // storeResults takes the runner's textures, which are nil if it has failed.
-func (s *Set) storeResults(nodes []*workspace.Node, textures []*render.Texture) {
+func (s *Cache) storeResults(nodes []*workspace.Node, textures []*render.Texture) {
 	for i, n := range nodes {
 		if textures == nil {
 			texturesOf(s.nodes, n).outdated = true
@@ -223,7 +223,7 @@ func (s *Set) storeResults(nodes []*workspace.Node, textures []*render.Texture) 
 	s.deps.Loop.DrawOnce()
 }
 
-func (s *Set) store(target *thumbnailTextures, picture *render.Texture, space colorspace.Space) {
+func (s *Cache) store(target *thumbnailTextures, picture *render.Texture, space colorspace.Space) {
 	if target.shrunk != nil && target.shrunk.Size() != fittedSize(picture.Size()) {
 		s.retire(target)
 	}
@@ -232,10 +232,10 @@ func (s *Set) store(target *thumbnailTextures, picture *render.Texture, space co
 }
 
 // StopWorker ends the worker, and with it any background work that waits for the worker.
-func (s *Set) StopWorker() { s.runner.workers.Stop() }
+func (s *Cache) StopWorker() { s.runner.workers.Stop() }
 
 // Close frees the thumbnails. StopWorker must have been called, and the background work must have ended.
-func (s *Set) Close() {
+func (s *Cache) Close() {
 	s.runner.close()
 	s.freeRetired()
 	for _, picture := range s.nodes {

@@ -230,7 +230,7 @@ func (g *Graph) rewire(change func(pipelinefile.Ref) (to pipelinefile.Ref, keep 
 		g.Groups[i].Carries = nil
 		for _, carry := range group.Carries {
 			if pair := changeList([]pipelinefile.Ref{carry.Replaced, carry.By}); len(pair) == 2 {
-				g.Groups[i].Carries = append(g.Groups[i].Carries, pipelinefile.Carry{Replaced: pair[0], By: pair[1]})
+				g.Groups[i].Carries = append(g.Groups[i].Carries, pipelinefile.CarriedPicture{Replaced: pair[0], By: pair[1]})
 			}
 		}
 	}

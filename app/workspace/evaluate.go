@@ -14,7 +14,7 @@ const maxRounds = plan.MaxRepeat
 
 // controlAssignment sets one control of an instance from its formula.
 type controlAssignment struct {
-	instance *Instance
+	instance *NodeInstance
 	control  int
 }
 
@@ -113,7 +113,7 @@ func (f *formula) readsClock() bool {
 }
 
 // FollowsClock reports whether the clock moves one of the instance's controls.
-func (i *Instance) FollowsClock(control int) bool {
+func (i *NodeInstance) FollowsClock(control int) bool {
 	if f := i.formulas[control]; f != nil {
 		return f.followsClock
 	}
@@ -164,7 +164,7 @@ func (u *UnrolledGraph) Outdated() bool {
 	if u == nil {
 		return false
 	}
-	if slices.ContainsFunc(u.all, (*Instance).nodeHasChanged) || u.evaluate() != nil {
+	if slices.ContainsFunc(u.all, (*NodeInstance).nodeHasChanged) || u.evaluate() != nil {
 		return true
 	}
 	for _, count := range u.counts {
@@ -172,14 +172,14 @@ func (u *UnrolledGraph) Outdated() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(u.Instances, func(i *Instance) bool {
+	return slices.ContainsFunc(u.Instances, func(i *NodeInstance) bool {
 		return i.effectiveKernel() != i.Kernel || !slices.Equal(i.valuesInPlan(), i.plannedValues)
 	})
 }
 
 // nodeHasChanged reports whether the node has another kernel, or has lost an expression, since the instance was made. The
 // instance must then not be evaluated, because its old expressions would overwrite the node's values.
-func (i *Instance) nodeHasChanged() bool {
+func (i *NodeInstance) nodeHasChanged() bool {
 	if i.bound != i.Node.Kernel {
 		return true
 	}
@@ -192,7 +192,7 @@ func (i *Instance) nodeHasChanged() bool {
 }
 
 // hasMovingExpression reports whether the clock moves any of the instance's controls through an expression.
-func (i *Instance) hasMovingExpression() bool {
+func (i *NodeInstance) hasMovingExpression() bool {
 	for _, f := range i.formulas {
 		if f.followsClock {
 			return true
@@ -201,7 +201,7 @@ func (i *Instance) hasMovingExpression() bool {
 	return false
 }
 
-func (i *Instance) effectiveKernel() *binding.Node {
+func (i *NodeInstance) effectiveKernel() *binding.Node {
 	if i.hasMovingExpression() {
 		return i.bound
 	}
@@ -209,7 +209,7 @@ func (i *Instance) effectiveKernel() *binding.Node {
 }
 
 // valuesInPlan returns the values of the controls on which the instance's plan depends.
-func (i *Instance) valuesInPlan() (values []float64) {
+func (i *NodeInstance) valuesInPlan() (values []float64) {
 	for _, control := range i.bound.PlannedControls() {
 		values = append(values, i.Values[control]...)
 	}
@@ -217,7 +217,7 @@ func (i *Instance) valuesInPlan() (values []float64) {
 }
 
 // planNode describes the instance to the planner, apart from its wires and from what depends on its values.
-func (i *Instance) planNode() plan.Node {
+func (i *NodeInstance) planNode() plan.Node {
 	n := i.Node
 	return plan.Node{
 		Node:   n.Kernel,
@@ -238,7 +238,7 @@ func (i *Instance) planNode() plan.Node {
 }
 
 // applyValues completes the instance's node for the planner, once its values are known.
-func (i *Instance) applyValues(node *plan.Node, transitionLength int) error {
+func (i *NodeInstance) applyValues(node *plan.Node, transitionLength int) error {
 	n := i.Node
 	for _, control := range i.bound.PlannedControls() {
 		if i.FollowsClock(control) {

@@ -83,7 +83,7 @@ func (n *Node) checkExpressions() error {
 }
 
 // changeCounts applies a change to the count of every group and every node.
-func (g *Graph) changeCounts(change func(*pipelinefile.Count)) {
+func (g *Graph) changeCounts(change func(*pipelinefile.RepeatCount)) {
 	g.Groups = slices.Clone(g.Groups)
 	for i := range g.Groups {
 		change(&g.Groups[i].Repeat)
@@ -96,13 +96,13 @@ func (g *Graph) changeCounts(change func(*pipelinefile.Count)) {
 // changeExpressions passes the text of every expression and count through a function. If the function returns an empty text,
 // a control keeps its present value, and a count becomes one round.
 func (w *Workspace) changeExpressions(change func(text string) string) {
-	w.changeCounts(func(count *pipelinefile.Count) {
+	w.changeCounts(func(count *pipelinefile.RepeatCount) {
 		if count.Expression.Text == "" {
 			return
 		}
 		count.Expression.Text = change(count.Expression.Text)
 		if count.Expression.Text == "" {
-			*count = pipelinefile.Count{}
+			*count = pipelinefile.RepeatCount{}
 		}
 	})
 

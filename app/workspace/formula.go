@@ -23,7 +23,7 @@ type formula struct {
 
 // formulaVariable is a control of an instance, or else a number that a function gives.
 type formulaVariable struct {
-	instance  *Instance
+	instance  *NodeInstance
 	control   int
 	component int // It is -1 for the component that is being computed.
 
@@ -52,7 +52,7 @@ func (f *formula) wrap(format string, values ...any) error {
 
 // formulaContext is where an expression stands.
 type formulaContext struct {
-	instance *Instance
+	instance *NodeInstance
 	isCount  bool
 	width    int // The components of the result.
 }
@@ -98,7 +98,7 @@ func (u *UnrolledGraph) lookUp(name string, at formulaContext) (formulaVariable,
 	first, rest, _ := strings.Cut(name, ".")
 	other := s.instanceFor(instance, first)
 	for _, owner := range []struct {
-		instance *Instance
+		instance *NodeInstance
 		name     string
 	}{{s.published, name}, {instance, name}, {other, rest}} {
 		if v, found := controlVariable(owner.instance, owner.name); found {
@@ -116,14 +116,14 @@ func (u *UnrolledGraph) lookUp(name string, at formulaContext) (formulaVariable,
 	}
 
 	known := slices.Clone(pipelinefile.BuiltInVariables)
-	for _, owner := range []*Instance{s.published, instance} {
+	for _, owner := range []*NodeInstance{s.published, instance} {
 		known = append(known, owner.Node.controlNames()...)
 	}
 	return formulaVariable{}, fmt.Errorf("nothing is named %q; there are %s, and NODE.CONTROL and PICTURE.width", name, strings.Join(known, ", "))
 }
 
 // controlVariable looks for a control, or a component of a control, in an instance that may be nil.
-func controlVariable(instance *Instance, name string) (v formulaVariable, found bool) {
+func controlVariable(instance *NodeInstance, name string) (v formulaVariable, found bool) {
 	if instance == nil || instance.bound == nil {
 		return v, false
 	}
@@ -191,7 +191,7 @@ func (u *UnrolledGraph) builtInVariable(name string, at formulaContext) (formula
 // checkRoundIsKnown refuses round and rounds where they can only mean a node's own repeat, whose rounds share their controls.
 func (at formulaContext) checkRoundIsKnown() error {
 	spec := &at.instance.Node.Spec
-	if spec.Repeat == (pipelinefile.Count{}) || spec.Group != "" || at.instance.scope.caller != nil {
+	if spec.Repeat == (pipelinefile.RepeatCount{}) || spec.Group != "" || at.instance.scope.caller != nil {
 		return nil
 	}
 	return errors.New("a control has one value in all rounds of its node's own repeat; put the node into a group that repeats")
@@ -210,7 +210,7 @@ func (at formulaContext) sizePicture() (pictureSource, error) {
 }
 
 // evaluate computes a count. It rounds down, but never below one round.
-func (c *repeatCount) evaluate() (int, error) {
+func (c *countExpression) evaluate() (int, error) {
 	const slack = 1e-9 // So that log2(8) is 3 on any machine.
 	value := c.formula.value(0)
 	if math.IsNaN(value) || value > maxRounds {

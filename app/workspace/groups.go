@@ -82,23 +82,23 @@ func (g *Graph) followsNextRound(n *Node) bool {
 	return false
 }
 
-// GroupPicture is a picture that the nodes of a group read, with what the group carries in its place.
-type GroupPicture struct {
+// GroupInput is a picture that the nodes of a group read, with what the group carries in its place.
+type GroupInput struct {
 	Ref      pipelinefile.Ref
 	IsInside bool              // A node of the group makes it.
 	Carried  *pipelinefile.Ref // It is nil if every round reads Ref itself.
 }
 
 // PicturesRead lists the pictures that a group's nodes read in the same frame, with those from outside the group first.
-func (g *Graph) PicturesRead(group string) []GroupPicture {
-	var outside, inside []GroupPicture
+func (g *Graph) PicturesRead(group string) []GroupInput {
+	var outside, inside []GroupInput
 	for _, n := range g.Members(group) {
 		for _, ref := range n.usedInputs() {
-			listed := slices.ContainsFunc(slices.Concat(outside, inside), func(p GroupPicture) bool { return g.samePicture(p.Ref, ref) })
+			listed := slices.ContainsFunc(slices.Concat(outside, inside), func(p GroupInput) bool { return g.samePicture(p.Ref, ref) })
 			if listed || ref.Previous {
 				continue
 			}
-			p := GroupPicture{Ref: ref, IsInside: g.isMember(ref.Name, group)}
+			p := GroupInput{Ref: ref, IsInside: g.isMember(ref.Name, group)}
 			if by, step := g.carried(n, ref); step != 0 {
 				p.Carried = &by
 			}
@@ -151,16 +151,16 @@ func (g *Graph) RenameGroup(old, name string) error {
 }
 
 // SetGroupRepeat sets the number of a group's rounds.
-func (g *Graph) SetGroupRepeat(name string, count pipelinefile.Count) {
+func (g *Graph) SetGroupRepeat(name string, count pipelinefile.RepeatCount) {
 	g.changeGroup(name, func(group *pipelinefile.Group) { group.Repeat = count })
 }
 
 // SetCarry makes a group carry a picture in place of another. A nil picture ends that.
 func (g *Graph) SetCarry(name string, replaced pipelinefile.Ref, by *pipelinefile.Ref) {
 	g.changeGroup(name, func(group *pipelinefile.Group) {
-		group.Carries = slices.DeleteFunc(slices.Clone(group.Carries), func(c pipelinefile.Carry) bool { return g.samePicture(c.Replaced, replaced) })
+		group.Carries = slices.DeleteFunc(slices.Clone(group.Carries), func(c pipelinefile.CarriedPicture) bool { return g.samePicture(c.Replaced, replaced) })
 		if by != nil {
-			group.Carries = append(group.Carries, pipelinefile.Carry{Replaced: replaced, By: *by})
+			group.Carries = append(group.Carries, pipelinefile.CarriedPicture{Replaced: replaced, By: *by})
 		}
 	})
 }
@@ -169,7 +169,7 @@ func (g *Graph) SetCarry(name string, replaced pipelinefile.Ref, by *pipelinefil
 func (g *Graph) repairGroups() {
 	var kept []pipelinefile.Group
 	for _, group := range g.Groups {
-		group.Carries = slices.DeleteFunc(slices.Clone(group.Carries), func(c pipelinefile.Carry) bool {
+		group.Carries = slices.DeleteFunc(slices.Clone(group.Carries), func(c pipelinefile.CarriedPicture) bool {
 			return !g.Has(c.Replaced.Name) || !g.isMember(c.By.Name, group.Name)
 		})
 		if len(g.Members(group.Name)) > 0 {

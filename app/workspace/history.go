@@ -27,7 +27,7 @@ type snapshot struct {
 	viewed     *pipelinefile.Ref
 	settings   Settings
 	groups     []pipelinefile.Group
-	controls   []pipelinefile.Control
+	controls   []pipelinefile.PublishedControl
 	published  Node
 	cameraKeys keyframe.Track
 }

@@ -90,7 +90,7 @@ func (w *Workspace) unrollWithCounts(request plan.Request) (*UnrolledGraph, []pl
 			return nil, nil, err
 		}
 
-		var changed *repeatCount
+		var changed *countExpression
 		for _, count := range u.counts {
 			counts[count.key], err = count.evaluate()
 			if err != nil {

@@ -50,11 +50,11 @@ func (w *Workspace) loadPublished(invalid InvalidValuePolicy) error {
 
 // setsPublished reports whether a --set is for a published control, which outranks the nodes' controls of that name.
 func (w *Workspace) setsPublished(s nodeflag.Setting) bool {
-	return s.Node == "" && slices.ContainsFunc(w.controls, func(c pipelinefile.Control) bool { return c.Name == s.Arg })
+	return s.Node == "" && slices.ContainsFunc(w.controls, func(c pipelinefile.PublishedControl) bool { return c.Name == s.Arg })
 }
 
 // publishedToFile returns the descriptions of the published controls, with their present values and keyframes.
-func (w *Workspace) publishedToFile() []pipelinefile.Control {
+func (w *Workspace) publishedToFile() []pipelinefile.PublishedControl {
 	controls := slices.Clone(w.controls)
 	tracks := w.Published.tracksToFile()
 	for i := range controls {
@@ -83,11 +83,11 @@ func (w *Workspace) Publish(n *Node, control int) error {
 }
 
 // PublishCount adds a published control for a number of rounds, and returns a count that follows it.
-func (w *Workspace) PublishCount(rounds int) (pipelinefile.Count, error) {
+func (w *Workspace) PublishCount(rounds int) (pipelinefile.RepeatCount, error) {
 	const usualMost = 50
 	c := binding.Control{Name: "repeats", Type: signature.Type{Base: "int", Width: 1}, Min: 1, Max: float64(max(usualMost, rounds))}
 	name, err := w.addPublished(c, []float64{float64(max(rounds, 1))})
-	return pipelinefile.Count{Expression: pipelinefile.Entry{Text: name}}, err
+	return pipelinefile.RepeatCount{Expression: pipelinefile.Entry{Text: name}}, err
 }
 
 // addPublished describes a new published control after a model, and returns its name.
@@ -102,7 +102,7 @@ func (w *Workspace) addPublished(model binding.Control, values []float64) (name 
 	}
 
 	param := signature.Param{Name: name, Type: model.Type, Notes: model.Annotations(formatValues(model, values))}
-	w.controls = append(slices.Clip(w.controls), pipelinefile.Control{Param: param})
+	w.controls = append(slices.Clip(w.controls), pipelinefile.PublishedControl{Param: param})
 	return name, w.bindPublished()
 }
 
@@ -155,7 +155,7 @@ func (w *Workspace) RenamePublished(control int, name string) error {
 }
 
 // redescribePublished replaces a published control's description, unless the new one is wrong or does not suit the keyframes.
-func (w *Workspace) redescribePublished(control int, described pipelinefile.Control) error {
+func (w *Workspace) redescribePublished(control int, described pipelinefile.PublishedControl) error {
 	described, _ = described.WithKey("value", "")
 	kernel, err := binding.ForPipeline(publishedLabel, nil, nil, []signature.Param{described.Param})
 	if err != nil {
@@ -187,9 +187,9 @@ func (w *Workspace) redescribePublished(control int, described pipelinefile.Cont
 // that are just its name.
 func (w *Workspace) Unpublish(control int) error {
 	name := w.controls[control].Name
-	w.changeCounts(func(count *pipelinefile.Count) {
+	w.changeCounts(func(count *pipelinefile.RepeatCount) {
 		if count.Expression.Text == name {
-			*count = pipelinefile.Count{Number: int(min(max(w.Published.Values[control][0], 1), maxRounds))}
+			*count = pipelinefile.RepeatCount{Number: int(min(max(w.Published.Values[control][0], 1), maxRounds))}
 		}
 	})
 	w.freezeExpressions(isPublishedVariable(name))

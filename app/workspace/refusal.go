@@ -45,7 +45,7 @@ func (g *Graph) RefusalIn(err error) *RefusedKernelError {
 	if !ok {
 		return nil
 	}
-	isRefused := func(a Argument) bool {
+	isRefused := func(a BoundArgument) bool {
 		return a.Param.Name == paramErr.Param.Name && a.Param.Place == paramErr.Param.Place
 	}
 	for _, n := range g.Nodes {
@@ -56,21 +56,21 @@ func (g *Graph) RefusalIn(err error) *RefusedKernelError {
 	return nil
 }
 
-// Argument is a parameter of a node's kernels, with its present role as --bind would take it.
-type Argument struct {
+// BoundArgument is a parameter of a node's kernels, with its present role as --bind would take it.
+type BoundArgument struct {
 	Param signature.Param
 	Role  string
 }
 
 // Arguments lists the parameters of all passes of the node's kernel, each name once. A sub-pipeline has none.
-func (n *Node) Arguments() (arguments []Argument) {
+func (n *Node) Arguments() (arguments []BoundArgument) {
 	if n.Kernel == nil || n.Pipeline != nil {
 		return nil
 	}
 	for _, pass := range n.Kernel.AllPasses() {
 		for i, param := range pass.Kernel.Params {
-			if !slices.ContainsFunc(arguments, func(a Argument) bool { return a.Param.Name == param.Name }) {
-				arguments = append(arguments, Argument{Param: param, Role: n.Kernel.BindText(pass.Args[i])})
+			if !slices.ContainsFunc(arguments, func(a BoundArgument) bool { return a.Param.Name == param.Name }) {
+				arguments = append(arguments, BoundArgument{Param: param, Role: n.Kernel.BindText(pass.Args[i])})
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func TestEverySettingFollowsARenamedNodeAndIsUndone(t *testing.T) {
 		func() error { return doc.Publish(first, 0) },
 		func() error {
 			doc.AddGroup(doc.Nodes[1:2])
-			doc.SetGroupRepeat("group", pipelinefile.Count{Expression: pipelinefile.Entry{Text: "exposure.width / 400"}})
+			doc.SetGroupRepeat("group", pipelinefile.RepeatCount{Expression: pipelinefile.Entry{Text: "exposure.width / 400"}})
 			doc.SetCarry("group", first.Output(0), new(second.Output(0)))
 			return nil
 		},

@@ -87,7 +87,7 @@ func readsImplied(spec pipelinefile.Node, implied []string) bool {
 func needsPipelineFile(n *Node, spec pipelinefile.Node) bool {
 	hasOwnBuild := len(n.Spec.Build.Defines) > 0 || len(n.Spec.Build.Includes) > 0 || n.Spec.Build.Common != ""
 	hasOwnLayout := n.hasOwnSize() || spec.Format != pixel.Format{}
-	hasTiming := spec.Seed != nil || len(spec.Keys) > 0 || spec.Repeat != pipelinefile.Count{} || spec.Reset > 0
+	hasTiming := spec.Seed != nil || len(spec.Keys) > 0 || spec.Repeat != pipelinefile.RepeatCount{} || spec.Reset > 0
 	return n.needsExplicitGraph() || spec.Bypass || hasOwnBuild || hasOwnLayout || hasTiming
 }
 

@@ -19,22 +19,22 @@ const maxInstances = 10000
 type UnrolledGraph struct {
 	Request plan.Request
 	// Instances has an entry for each of the request's nodes.
-	Instances []*Instance
+	Instances []*NodeInstance
 
 	workspace   *Workspace
 	root        *pipelineScope
-	all         []*Instance // It also has the instances that are not planned: bypassed nodes, sub-pipelines and published controls.
-	nodes       []*Node     // The nodes of all instances, each once.
+	all         []*NodeInstance // It also has the instances that are not planned: bypassed nodes, sub-pipelines and published controls.
+	nodes       []*Node         // The nodes of all instances, each once.
 	chain       []*Node
 	sizes       []pixel.Size         // By instance. It is nil until an expression needs a size.
 	countOf     func(key string) int // It gives the rounds for a count that is an expression.
-	counts      []*repeatCount
+	counts      []*countExpression
 	assignments []controlAssignment // Each comes after those that it reads.
 	parsed      map[string][]*arithmetic.Expr
 }
 
-// Instance is one run of a node within a frame.
-type Instance struct {
+// NodeInstance is one run of a node within a frame.
+type NodeInstance struct {
 	Node   *Node
 	Values [][]float64 // By control. They are the node's values, except where this instance has its own.
 	// Kernel is the kernel that was planned, which may be a @shortcut of the node's.
@@ -60,21 +60,21 @@ type Instance struct {
 // pipelineScope is one run of a pipeline, in which its names have their meaning.
 type pipelineScope struct {
 	pipeline  *Workspace
-	instances map[string][]*Instance // By the node's name, and then by round.
-	published *Instance              // It holds the values of the pipeline's published controls.
-	caller    *Instance              // The instance of the node that runs the pipeline, or nil for the outermost pipeline.
-	call      int                    // Which of the caller's own rounds this is.
-	path      string                 // It tells this scope from all others, and stays the same from plan to plan.
+	instances map[string][]*NodeInstance // By the node's name, and then by round.
+	published *NodeInstance              // It holds the values of the pipeline's published controls.
+	caller    *NodeInstance              // The instance of the node that runs the pipeline, or nil for the outermost pipeline.
+	call      int                        // Which of the caller's own rounds this is.
+	path      string                     // It tells this scope from all others, and stays the same from plan to plan.
 	shown     bool
 	// round and rounds are those of the innermost repetition that the scope is in.
 	round, rounds int
 }
 
-// repeatCount is a count that is an expression, with the number of rounds that have been unrolled for it.
-type repeatCount struct {
+// countExpression is a count that is an expression, with the number of rounds that have been unrolled for it.
+type countExpression struct {
 	key        string
 	expression pipelinefile.Entry
-	first      *Instance // The first instance that repeats. The expression sees what this instance sees.
+	first      *NodeInstance // The first instance that repeats. The expression sees what this instance sees.
 	rounds     int
 	formula    *formula
 }
@@ -102,19 +102,19 @@ func (w *Workspace) outline(files []plan.File) (*UnrolledGraph, []plan.Wire, err
 	return w.unroll(plan.Request{Files: files}, func(string) int { return 2 })
 }
 
-func (u *UnrolledGraph) addInstance(s *pipelineScope, n *Node, shown bool) *Instance {
-	instance := &Instance{Node: n, Values: n.Values, scope: s, shown: shown, bound: n.Kernel, round: s.round, rounds: s.rounds, index: -1}
+func (u *UnrolledGraph) addInstance(s *pipelineScope, n *Node, shown bool) *NodeInstance {
+	instance := &NodeInstance{Node: n, Values: n.Values, scope: s, shown: shown, bound: n.Kernel, round: s.round, rounds: s.rounds, index: -1}
 	u.all = append(u.all, instance)
 	return instance
 }
 
 // addScope makes the instances of a pipeline's nodes.
 func (u *UnrolledGraph) addScope(s *pipelineScope) error {
-	s.instances = map[string][]*Instance{}
+	s.instances = map[string][]*NodeInstance{}
 	groupRounds := map[string]int{}
 	for _, n := range s.pipeline.Nodes {
 		group := s.pipeline.GroupOf(n)
-		var count *repeatCount
+		var count *countExpression
 		if group != nil && groupRounds[group.Name] == 0 {
 			groupRounds[group.Name], count = u.roundsOf(group.Repeat, fmt.Sprintf("%s/group %q", s.path, group.Name))
 		}
@@ -124,7 +124,7 @@ func (u *UnrolledGraph) addScope(s *pipelineScope) error {
 		if s.pipeline.followsNextRound(n) {
 			shownRound = 0
 		}
-		var instances []*Instance
+		var instances []*NodeInstance
 		for round := range rounds {
 			instance := u.addInstance(s, n, s.shown && round == shownRound)
 			if group != nil {
@@ -146,7 +146,7 @@ func (u *UnrolledGraph) addScope(s *pipelineScope) error {
 }
 
 // addOwnRounds applies a node's own repeat, and unrolls its sub-pipeline.
-func (u *UnrolledGraph) addOwnRounds(instance *Instance) error {
+func (u *UnrolledGraph) addOwnRounds(instance *NodeInstance) error {
 	n := instance.Node
 	if len(u.all) > maxInstances {
 		return AtPlace(n.Spec.Place, fmt.Errorf("with all its rounds, the pipeline is past the limit of %d nodes; lower repeat", maxInstances))
@@ -154,7 +154,7 @@ func (u *UnrolledGraph) addOwnRounds(instance *Instance) error {
 	if !n.Runs() {
 		return nil
 	}
-	var count *repeatCount
+	var count *countExpression
 	instance.repeat, count = u.roundsOf(n.Spec.Repeat, instance.path())
 	if count != nil {
 		count.first = instance
@@ -168,7 +168,7 @@ func (u *UnrolledGraph) addOwnRounds(instance *Instance) error {
 			pipeline: n.Pipeline, published: instance, caller: instance, call: call, round: instance.round, rounds: instance.rounds,
 			path: fmt.Sprint(instance.path(), "#", call), shown: instance.shown && call == instance.repeat-1,
 		}
-		if n.Spec.Repeat != (pipelinefile.Count{}) {
+		if n.Spec.Repeat != (pipelinefile.RepeatCount{}) {
 			inner.round = call
 			inner.rounds = instance.repeat
 		}
@@ -181,19 +181,19 @@ func (u *UnrolledGraph) addOwnRounds(instance *Instance) error {
 }
 
 // roundsOf returns the rounds to unroll for a count. If the count is an expression, it also returns a record of it.
-func (u *UnrolledGraph) roundsOf(count pipelinefile.Count, key string) (int, *repeatCount) {
+func (u *UnrolledGraph) roundsOf(count pipelinefile.RepeatCount, key string) (int, *countExpression) {
 	if count.Expression.Text == "" {
 		return max(count.Number, 1), nil
 	}
-	record := &repeatCount{key: key, expression: count.Expression, rounds: max(u.countOf(key), 1)}
+	record := &countExpression{key: key, expression: count.Expression, rounds: max(u.countOf(key), 1)}
 	u.counts = append(u.counts, record)
 	return record.rounds, record
 }
 
-func (i *Instance) path() string { return fmt.Sprint(i.scope.path, "/", i.Node.id, "#", i.round) }
+func (i *NodeInstance) path() string { return fmt.Sprint(i.scope.path, "/", i.Node.id, "#", i.round) }
 
 // id returns the identity under which the instance's state and feedback are kept from plan to plan.
-func (i *Instance) id() int {
+func (i *NodeInstance) id() int {
 	if i.shown {
 		return i.Node.id
 	}
@@ -201,7 +201,7 @@ func (i *Instance) id() int {
 }
 
 // ownValue returns the values of one control, after making sure that a change to them affects no other round.
-func (i *Instance) ownValue(control int) []float64 {
+func (i *NodeInstance) ownValue(control int) []float64 {
 	if i.shown {
 		return i.Node.Values[control]
 	}
@@ -217,7 +217,7 @@ func (i *Instance) ownValue(control int) []float64 {
 }
 
 // takeNodeValues brings Values up to date with the node's.
-func (i *Instance) takeNodeValues() {
+func (i *NodeInstance) takeNodeValues() {
 	if i.ownValues == nil {
 		i.Values = i.Node.Values
 		return
@@ -234,7 +234,7 @@ func (u *UnrolledGraph) IndexOf(n *Node) int {
 	if u == nil {
 		return -1
 	}
-	return slices.IndexFunc(u.Instances, func(i *Instance) bool { return i.Node == n && i.shown })
+	return slices.IndexFunc(u.Instances, func(i *NodeInstance) bool { return i.Node == n && i.shown })
 }
 
 // Rounds returns how often a node of the outermost pipeline runs in a frame, or zero if the graph lacks the node.

@@ -12,8 +12,8 @@ import (
 
 // pictureSource is an output of a kernel's instance, or an input file.
 type pictureSource struct {
-	maker    *Instance // nil for a file
-	index    int       // Which output, or which file.
+	maker    *NodeInstance // nil for a file
+	index    int           // Which output, or which file.
 	previous bool
 }
 
@@ -28,7 +28,7 @@ func (p pictureSource) wire() plan.Wire {
 // pictureSearch follows one wire through bypassed nodes, rounds and sub-pipelines, to the kernel or the file at its start.
 type pictureSearch struct {
 	scope  *pipelineScope
-	reader *Instance // The instance whose wire is followed, or nil for an output of the scope's pipeline.
+	reader *NodeInstance // The instance whose wire is followed, or nil for an output of the scope's pipeline.
 	ref    pipelinefile.Ref
 }
 
@@ -84,7 +84,7 @@ func noSuchOutput(ref pipelinefile.Ref, n *Node) error {
 
 // maker returns the instance that the search's ref names, or nil if the ref names no node. If the reader's group carries
 // another picture in place of that one, it changes the ref.
-func (s *pictureSearch) maker() *Instance {
+func (s *pictureSearch) maker() *NodeInstance {
 	if s.ref.Name == "" {
 		return s.reader
 	}
@@ -102,7 +102,7 @@ func (s *pictureSearch) maker() *Instance {
 
 // instanceFor returns the instance of the named node that a reader sees, or nil. Within a group that is the reader's own
 // round. From outside it is the round that ends last.
-func (s *pipelineScope) instanceFor(reader *Instance, name string) *Instance {
+func (s *pipelineScope) instanceFor(reader *NodeInstance, name string) *NodeInstance {
 	rounds := s.instances[name]
 	switch {
 	case rounds == nil:
@@ -138,19 +138,19 @@ func (s *pictureSearch) stepToInput() (found pictureSource, done bool, err error
 }
 
 // find returns the picture that a ref of the instance's node names.
-func (i *Instance) find(ref pipelinefile.Ref) (pictureSource, error) {
+func (i *NodeInstance) find(ref pipelinefile.Ref) (pictureSource, error) {
 	return pictureSearch{scope: i.scope, reader: i, ref: ref}.find()
 }
 
 // runsKernel reports whether the instance becomes a node of the plan.
-func (i *Instance) runsKernel() bool {
+func (i *NodeInstance) runsKernel() bool {
 	return i.Node.Runs() && i.Node.Pipeline == nil && i != i.scope.published
 }
 
 // connect finds the pictures that the instances of an explicit graph read, sorts the instances, and makes the request's
 // nodes. It returns the wires of the viewed picture, or else of the outputs.
 func (u *UnrolledGraph) connect() (outputs []plan.Wire, err error) {
-	kernels := slices.DeleteFunc(slices.Clone(u.all), func(i *Instance) bool { return !i.runsKernel() })
+	kernels := slices.DeleteFunc(slices.Clone(u.all), func(i *NodeInstance) bool { return !i.runsKernel() })
 	for _, instance := range kernels {
 		if err := instance.findPictures(); err != nil {
 			return nil, err
@@ -179,7 +179,7 @@ func (u *UnrolledGraph) connect() (outputs []plan.Wire, err error) {
 	return outputs, nil
 }
 
-func (i *Instance) findPictures() error {
+func (i *NodeInstance) findPictures() error {
 	spec := &i.Node.Spec
 	for _, ref := range i.Node.usedInputs() {
 		input, err := i.find(ref)
@@ -205,7 +205,7 @@ func (i *Instance) findPictures() error {
 const beingSorted = -2
 
 // addInOrder appends an instance to Instances, after all that it reads in the same frame.
-func (u *UnrolledGraph) addInOrder(instance *Instance) error {
+func (u *UnrolledGraph) addInOrder(instance *NodeInstance) error {
 	switch {
 	case instance.index == beingSorted:
 		n := instance.Node
@@ -235,7 +235,7 @@ func (u *UnrolledGraph) addInOrder(instance *Instance) error {
 	return nil
 }
 
-func (i *Instance) wiredPlanNode() plan.Node {
+func (i *NodeInstance) wiredPlanNode() plan.Node {
 	node := i.planNode()
 	node.Wires = []plan.Wire{}
 	for _, input := range i.inputs {

@@ -53,7 +53,7 @@ func (w *Workspace) VolumeInputs() []bool {
 
 // bypassesVolumeFilter reports whether a bypassed node passes an input on in place of the volume that it would make of it.
 func (u *UnrolledGraph) bypassesVolumeFilter(input int) bool {
-	return slices.ContainsFunc(u.all, func(i *Instance) bool {
+	return slices.ContainsFunc(u.all, func(i *NodeInstance) bool {
 		if !i.Node.Spec.Bypass || !i.Node.filtersVolume() {
 			return false
 		}

@@ -60,8 +60,8 @@ type Workspace struct {
 	givenMeshes []givenMesh // The meshes on the command line, until the nodes have them.
 
 	cameraKeys keyframe.Track
-	controls   []pipelinefile.Control // The description of each of Published's controls.
-	nesting    enclosingPipelines     // For a sub-pipeline, the way to it.
+	controls   []pipelinefile.PublishedControl // The description of each of Published's controls.
+	nesting    enclosingPipelines              // For a sub-pipeline, the way to it.
 }
 
 // UsageError is a mistake in what the user asked for, as opposed to a failure to do it.

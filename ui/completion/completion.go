@@ -32,7 +32,7 @@ func LanguageOf(files []source.File) source.Language {
 }
 
 // NewProgram scans the files, of which the first is being edited. The library may be nil.
-func NewProgram(files []source.File, library Library) *Program {
+func NewProgram(files []source.File, library BuiltInSymbols) *Program {
 	p := &Program{files: files, builtIn: library}
 	var all strings.Builder
 	for _, file := range files {
@@ -79,8 +79,8 @@ func (p *Program) symbolsAt(offset int) []Symbol {
 	return append(p.localsAt(offset), slices.DeleteFunc(slices.Concat(p.declared...), Symbol.isLocal)...)
 }
 
-// Choices are the ways to complete the word from Start to End.
-type Choices struct {
+// Completions are the ways to complete the word from Start to End.
+type Completions struct {
 	Start, End int
 	Symbols    []Symbol // The best is the first.
 	// Expected means that the choices are worth showing unasked: enough has been typed, and it is not yet a whole name.
@@ -91,7 +91,7 @@ type Choices struct {
 const minTyped = 2
 
 // Complete returns the choices for the word at the cursor. A choice starts with what has been typed, or else holds it.
-func (p *Program) Complete(cursor int) Choices {
+func (p *Program) Complete(cursor int) Completions {
 	text := p.files[0].Text
 	start, end := wordAround(text, cursor)
 	typed := text[start:cursor]
@@ -111,7 +111,7 @@ func (p *Program) Complete(cursor int) Choices {
 		})
 	}
 
-	choices := Choices{Start: start, End: end, Symbols: bestMatches(candidates, typed)}
+	choices := Completions{Start: start, End: end, Symbols: bestMatches(candidates, typed)}
 	isUnfinished := len(choices.Symbols) > 0 && choices.Symbols[0].Name != typed
 	choices.Expected = isUnfinished && cursor == end && (inComment || len(typed) >= minTyped && !p.declares(start))
 	return choices

@@ -17,9 +17,9 @@ import (
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
-var libraries = map[source.Language]func() (Library, error){
-	source.OpenCL: sync.OnceValues(func() (Library, error) { return LoadLibrary(source.OpenCL) }),
-	source.GLSL:   sync.OnceValues(func() (Library, error) { return LoadLibrary(source.GLSL) }),
+var libraries = map[source.Language]func() (BuiltInSymbols, error){
+	source.OpenCL: sync.OnceValues(func() (BuiltInSymbols, error) { return LoadLibrary(source.OpenCL) }),
+	source.GLSL:   sync.OnceValues(func() (BuiltInSymbols, error) { return LoadLibrary(source.GLSL) }),
 }
 
 const (

@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// Kind is what a name stands for.
-type Kind uint8
+// SymbolKind is what a name stands for.
+type SymbolKind uint8
 
 // The kinds of names, in the order in which they are offered.
 const (
-	Variable Kind = iota // a variable or a parameter
+	Variable SymbolKind = iota // a variable or a parameter
 	Field
 	Function
 	Macro
@@ -23,7 +23,7 @@ const (
 // Symbol is a name with its declaration.
 type Symbol struct {
 	Name   string
-	Kind   Kind
+	Kind   SymbolKind
 	Type   string   // All that stands before the name. For an annotation, what follows the name.
 	Params []string // It is nil unless the name takes arguments.
 	Help   string
@@ -40,9 +40,9 @@ var statementWords = []string{"return", "goto", "case", "sizeof", "precision"}
 
 var recordWords = []string{"struct", "union", "enum"}
 
-// scanner finds the declarations in OpenCL C or GLSL. It goes by the shape of each statement and knows no types, so that it
+// declarationScanner finds the declarations in OpenCL C or GLSL. It goes by the shape of each statement and knows no types, so that it
 // works on text that is still being typed.
-type scanner struct {
+type declarationScanner struct {
 	tokens  []token
 	next    int
 	symbols []Symbol
@@ -51,8 +51,8 @@ type scanner struct {
 
 // braceBlock is a pair of braces.
 type braceBlock struct {
-	firstSymbol int  // The index of the first symbol that goes out of scope with the block.
-	members     Kind // Field in a struct, and otherwise Variable.
+	firstSymbol int        // The index of the first symbol that goes out of scope with the block.
+	members     SymbolKind // Field in a struct, and otherwise Variable.
 	holdsLocals bool
 	// typeAfter is set for a struct or an interface block, after which names may be declared with this type.
 	typeAfter string
@@ -60,7 +60,7 @@ type braceBlock struct {
 
 func scanDeclarations(text string) []Symbol {
 	code, directives := splitTokens(text)
-	s := scanner{tokens: withoutAttributes(code)}
+	s := declarationScanner{tokens: withoutAttributes(code)}
 	for s.next < len(s.tokens) {
 		s.scanStatement()
 	}
@@ -70,14 +70,14 @@ func scanDeclarations(text string) []Symbol {
 	return s.symbols
 }
 
-func (s *scanner) peek() token {
+func (s *declarationScanner) peek() token {
 	if s.next < len(s.tokens) {
 		return s.tokens[s.next]
 	}
 	return token{}
 }
 
-func (s *scanner) scanDirective(words []token) {
+func (s *declarationScanner) scanDirective(words []token) {
 	if len(words) < 2 || words[0].text != "define" || !words[1].isName() {
 		return
 	}
@@ -101,7 +101,7 @@ func spellEach(params [][]token) []string {
 }
 
 // scanStatement takes at least one token.
-func (s *scanner) scanStatement() {
+func (s *declarationScanner) scanStatement() {
 	first := s.peek()
 	s.next++
 	switch first.text {
@@ -119,7 +119,7 @@ func (s *scanner) scanStatement() {
 }
 
 // scanDeclaration reads a declaration, or passes over any other statement.
-func (s *scanner) scanDeclaration() {
+func (s *declarationScanner) scanDeclaration() {
 	start := s.next
 	for s.peek().isName() || s.peek().text == "*" {
 		s.next++
@@ -147,14 +147,14 @@ func (s *scanner) scanDeclaration() {
 	}
 }
 
-func (s *scanner) skipStatement() {
+func (s *declarationScanner) skipStatement() {
 	for s.next < len(s.tokens) && !slices.Contains([]string{";", "{", "}", "for"}, s.peek().text) {
 		s.next++
 	}
 }
 
 // scanNames reads the names of one declaration, each with any initializer, up to the semicolon.
-func (s *scanner) scanNames(typeName string) {
+func (s *declarationScanner) scanNames(typeName string) {
 	expectsName := true
 	for depth := 0; s.next < len(s.tokens); s.next++ {
 		t := s.peek()
@@ -172,7 +172,7 @@ func (s *scanner) scanNames(typeName string) {
 }
 
 // declare adds a variable, a field or a typedef to the innermost block.
-func (s *scanner) declare(name token, typeName string) {
+func (s *declarationScanner) declare(name token, typeName string) {
 	symbol := Symbol{Name: name.text, Type: typeName, offset: name.offset}
 	if len(s.blocks) > 0 {
 		inner := s.blocks[len(s.blocks)-1]
@@ -187,7 +187,7 @@ func (s *scanner) declare(name token, typeName string) {
 	s.symbols = append(s.symbols, symbol)
 }
 
-func (s *scanner) scanFunction(name token, result string) {
+func (s *declarationScanner) scanFunction(name token, result string) {
 	params, end := splitList(s.tokens, s.next)
 	s.next = end + 1
 	hasBody := s.peek().text == "{"
@@ -210,7 +210,7 @@ func (s *scanner) scanFunction(name token, result string) {
 }
 
 // openRecord starts a struct, a union, an enum, or an interface block of GLSL. The members of the last two need no dot.
-func (s *scanner) openRecord(head []token) {
+func (s *declarationScanner) openRecord(head []token) {
 	has := func(word string) bool { return slices.ContainsFunc(head, func(t token) bool { return t.text == word }) }
 	name := head[len(head)-1]
 	if !slices.Contains(recordWords, name.text) {
@@ -228,7 +228,7 @@ func (s *scanner) openRecord(head []token) {
 	}
 }
 
-func (s *scanner) closeBlock(offset int) {
+func (s *declarationScanner) closeBlock(offset int) {
 	if len(s.blocks) == 0 {
 		return
 	}

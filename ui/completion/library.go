@@ -11,8 +11,8 @@ import (
 	"example.com/kernelscope/internal/lang/source"
 )
 
-// Library holds all that a language has built in. A function has a Symbol for each overload, with the likeliest first.
-type Library []Symbol
+// BuiltInSymbols holds all that a language has built in. A function has a Symbol for each overload, with the likeliest first.
+type BuiltInSymbols []Symbol
 
 // These words are in no header, because the compilers know them.
 const (
@@ -26,7 +26,7 @@ const (
 
 // LoadLibrary asks clang or glslang what the language has built in, which takes a few tenths of a second. If that fails, the
 // library still has the keywords and the basic types.
-func LoadLibrary(language source.Language) (Library, error) {
+func LoadLibrary(language source.Language) (BuiltInSymbols, error) {
 	readHeader := clc.StandardHeader
 	library := slices.Concat(symbolsNamed(Keyword, openCLKeywords), symbolsNamed(Type, openCLTypes))
 	if language == source.GLSL {
@@ -45,7 +45,7 @@ func LoadLibrary(language source.Language) (Library, error) {
 	return append(library, mergeOverloads(declared)...), err
 }
 
-func symbolsNamed(kind Kind, names string) (symbols []Symbol) {
+func symbolsNamed(kind SymbolKind, names string) (symbols []Symbol) {
 	for name := range strings.FieldsSeq(names) {
 		symbols = append(symbols, Symbol{Name: name, Kind: kind})
 	}

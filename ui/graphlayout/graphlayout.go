@@ -174,9 +174,9 @@ func alignColumn(column []*columnItem, gap float32, linksOf func(*columnItem) []
 	slices.SortStableFunc(column, func(a, b *columnItem) int { return cmp.Compare(a.wantedY+a.size.Y/2, b.wantedY+b.size.Y/2) })
 
 	// Items that would overlap are merged into a stack, which lies where its items want it on average.
-	var stacks []packedRun
+	var stacks []itemStack
 	for _, it := range column {
-		next := packedRun{items: []*columnItem{it}, top: it.wantedY, height: it.size.Y + gap, weight: it.weight}
+		next := itemStack{items: []*columnItem{it}, top: it.wantedY, height: it.size.Y + gap, weight: it.weight}
 		for last := len(stacks) - 1; last >= 0 && stacks[last].top+stacks[last].height > next.top; last-- {
 			next = stacks[last].above(next)
 			stacks = stacks[:last]
@@ -192,14 +192,14 @@ func alignColumn(column []*columnItem, gap float32, linksOf func(*columnItem) []
 	}
 }
 
-// packedRun is a run of items of a column that have only the least gap between them.
-type packedRun struct {
+// itemStack holds neighbouring items of a column that have only the least gap between them.
+type itemStack struct {
 	items               []*columnItem
 	top, height, weight float32
 }
 
-func (s packedRun) above(lower packedRun) packedRun {
+func (s itemStack) above(lower itemStack) itemStack {
 	weight := s.weight + lower.weight
 	top := (s.weight*s.top + lower.weight*(lower.top-s.height)) / weight
-	return packedRun{items: append(s.items, lower.items...), top: top, height: s.height + lower.height, weight: weight}
+	return itemStack{items: append(s.items, lower.items...), top: top, height: s.height + lower.height, weight: weight}
 }

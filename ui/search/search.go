@@ -9,11 +9,11 @@ import (
 // Entry is something that can be found by its name or by its description.
 type Entry struct{ Name, Description string }
 
-// match is how well a word fits an entry. A lower value is better.
-type match int
+// matchQuality is how well a word fits an entry. A lower value is better.
+type matchQuality int
 
 const (
-	wholeName match = iota
+	wholeName matchQuality = iota
 	startOfName
 	startOfWordInName
 	insideName
@@ -26,7 +26,7 @@ const (
 // Entries that fit equally well keep their order.
 func Rank(entries []Entry, query string) (found []int) {
 	words := strings.Fields(strings.ToLower(query))
-	scores := make([]match, len(entries))
+	scores := make([]matchQuality, len(entries))
 	for i, entry := range entries {
 		worst := wholeName
 		for _, word := range words {
@@ -42,7 +42,7 @@ func Rank(entries []Entry, query string) (found []int) {
 	return found
 }
 
-func matchWord(name, description, word string) match {
+func matchWord(name, description, word string) matchQuality {
 	switch {
 	case name == word:
 		return wholeName

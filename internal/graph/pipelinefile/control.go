@@ -15,9 +15,9 @@ import (
 	"example.com/kernelscope/internal/lang/signature"
 )
 
-// Control is one entry under [controls], which is a control that the pipeline publishes. It is described like a kernel's
+// PublishedControl is one entry under [controls], which is a control that the pipeline publishes. It is described like a kernel's
 // parameter: each of its keys, such as range, becomes the annotation of the same name.
-type Control struct {
+type PublishedControl struct {
 	signature.Param
 	Keys []Key
 }
@@ -34,7 +34,7 @@ var controlKeys = []controlKey{
 }
 
 // Key returns the text of one of the control's keys, such as range, or an empty text. A switch that is on is "true".
-func (c Control) Key(key string) string {
+func (c PublishedControl) Key(key string) string {
 	switch key {
 	case "type":
 		return c.Type.String()
@@ -50,7 +50,7 @@ func (c Control) Key(key string) string {
 }
 
 // WithKey returns a copy of the control with another text for one key. An empty text removes the key.
-func (c Control) WithKey(key, text string) (_ Control, err error) {
+func (c PublishedControl) WithKey(key, text string) (_ PublishedControl, err error) {
 	switch key {
 	case "type":
 		c.Type, err = ParseControlType(text)
@@ -100,7 +100,7 @@ func ParseControlType(text string) (signature.Type, error) {
 	return t, nil
 }
 
-func (r *reader) controls(table *value) (controls []Control) {
+func (r *reader) controls(table *value) (controls []PublishedControl) {
 	for _, v := range r.entries(table) {
 		r.check(v, CheckControlName(v.name))
 		controls = append(controls, r.control(v))
@@ -109,8 +109,8 @@ func (r *reader) controls(table *value) (controls []Control) {
 }
 
 // control reads a table, or a value that stands for a table with that value alone.
-func (r *reader) control(v *value) Control {
-	c := Control{Param: signature.Param{Name: v.name, Place: v.place()}}
+func (r *reader) control(v *value) PublishedControl {
+	c := PublishedControl{Param: signature.Param{Name: v.name, Place: v.place()}}
 	readers := map[string]func(*value){
 		"type": func(v *value) { c.Type = parsed(r, v, ParseControlType) },
 		"help": func(v *value) { c.Notes.Help = r.text(v) },
@@ -142,7 +142,7 @@ func (r *reader) control(v *value) Control {
 	return c
 }
 
-func (w *writer) control(c Control) {
+func (w *writer) control(c PublishedControl) {
 	fields := []string{"type = " + quote(c.Type.String())}
 	for _, k := range controlKeys {
 		text := c.Key(k.key)

@@ -40,7 +40,7 @@ type Document struct {
 	Camera    []float64 // yaw, pitch and distance; nil if not given
 	Mouse     []float64 // x, y, and 1 if the button is down; nil if not given
 	Inputs    []Input
-	Controls  []Control
+	Controls  []PublishedControl
 	Groups    []Group
 	Nodes     []Node
 	Outputs   []Ref

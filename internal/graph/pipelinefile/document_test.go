@@ -71,7 +71,7 @@ func TestVersionOne(t *testing.T) {
 		Nodes: []Node{{Name: "gaussian", Kernel: Entry{Text: "gaussian"}, Folder: "job"}, {
 			Name: "mix", Kernel: Entry{Text: "job/k.cl:blend"}, Folder: "job", Build: source.Options{Defines: []string{"FAST=1", "N=16"}, Includes: []string{"/"}},
 			Inputs: []Ref{{Name: "gaussian"}, {Port: "dst", Previous: true}, {Name: "depth", Previous: true}}, Seed: &Ref{Name: "photo"},
-			Reset: 9, Repeat: Count{Number: 3}, Size: pixel.Size{W: 8, H: 6}, Format: pixel.Format{Channels: 1},
+			Reset: 9, Repeat: RepeatCount{Number: 3}, Size: pixel.Size{W: 8, H: 6}, Format: pixel.Format{Channels: 1},
 			Shape: plan.Shape{Local: plan.Extent{4, 2}, Global: plan.Extent{8, 6}, Groups: plan.Extent{2}},
 			Tags:  []Entry{{Name: "draw", Text: "lines"}, {Name: "init", Text: "start"}}, Bind: []Entry{{Name: "t", Text: "time"}},
 			Set:  []Entry{{Name: "weights", Text: "1,2,3.5,10.0"}, {Name: "on", Text: "true"}},

@@ -15,22 +15,22 @@ import (
 // Group is one table under [groups]. The nodes that name it run together, once in each round.
 type Group struct {
 	Name, Place string
-	Repeat      Count
-	Carries     []Carry
+	Repeat      RepeatCount
+	Carries     []CarriedPicture
 }
 
-// Carry makes the nodes of a group read a picture of a neighbouring round, wherever they are wired to Replaced. If Replaced
+// CarriedPicture makes the nodes of a group read a picture of a neighbouring round, wherever they are wired to Replaced. If Replaced
 // comes from outside the group, they read By of the round before, in all rounds but the first. If Replaced comes from inside
 // the group, they read By of the next round, in all rounds but the last.
-type Carry struct{ Replaced, By Ref }
+type CarriedPicture struct{ Replaced, By Ref }
 
-// Count is a number of rounds. It is a Number, or an Expression, or zero for a single round.
-type Count struct {
+// RepeatCount is a number of rounds. It is a Number, or an Expression, or zero for a single round.
+type RepeatCount struct {
 	Number     int
 	Expression Entry
 }
 
-func (c Count) String() string {
+func (c RepeatCount) String() string {
 	if c.Number > 0 {
 		return strconv.Itoa(c.Number)
 	}
@@ -38,26 +38,26 @@ func (c Count) String() string {
 }
 
 // ParseCount reads a whole number or an expression.
-func ParseCount(text string) (Count, error) {
+func ParseCount(text string) (RepeatCount, error) {
 	text = strings.TrimSpace(text)
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		number, _ := strconv.Atoi(text)
 		if number < 1 || number > plan.MaxRepeat {
-			return Count{}, fmt.Errorf("this must be a whole number from 1 to %d", plan.MaxRepeat)
+			return RepeatCount{}, fmt.Errorf("this must be a whole number from 1 to %d", plan.MaxRepeat)
 		}
-		return Count{Number: number}, nil
+		return RepeatCount{Number: number}, nil
 	}
 
 	list, err := arithmetic.ParseList(text)
 	if len(list) > 1 {
 		err = fmt.Errorf("%q: a count is one number", text)
 	}
-	return Count{Expression: Entry{Text: text}}, err
+	return RepeatCount{Expression: Entry{Text: text}}, err
 }
 
-func (r *reader) count(v *value) Count {
+func (r *reader) count(v *value) RepeatCount {
 	if v.kind != unstable.String {
-		return Count{Number: r.integer(v, 1, plan.MaxRepeat)}
+		return RepeatCount{Number: r.integer(v, 1, plan.MaxRepeat)}
 	}
 	count := parsed(r, v, ParseCount)
 	if count.Number == 0 {
@@ -66,8 +66,8 @@ func (r *reader) count(v *value) Count {
 	return count
 }
 
-func (w *writer) count(c Count) {
-	w.line("repeat", w.value(c.String()), c != Count{})
+func (w *writer) count(c RepeatCount) {
+	w.line("repeat", w.value(c.String()), c != RepeatCount{})
 }
 
 func (r *reader) groups(table *value) (groups []Group) {
@@ -82,11 +82,11 @@ func (r *reader) groups(table *value) (groups []Group) {
 	return groups
 }
 
-func (r *reader) carries(table *value) (carries []Carry) {
+func (r *reader) carries(table *value) (carries []CarriedPicture) {
 	for name, v := range r.arguments(table) {
 		replaced := Ref{Place: v.place()}
 		replaced.Name, replaced.Port, _ = strings.Cut(name, ".")
-		carries = append(carries, Carry{Replaced: replaced, By: r.ref(v)})
+		carries = append(carries, CarriedPicture{Replaced: replaced, By: r.ref(v)})
 	}
 	return carries
 }
@@ -119,7 +119,7 @@ func (d *Document) checkGroups(names []string) error {
 	return nil
 }
 
-func (d *Document) checkCarry(g Group, carry Carry, names []string) error {
+func (d *Document) checkCarry(g Group, carry CarriedPicture, names []string) error {
 	for _, ref := range []Ref{carry.Replaced, carry.By} {
 		if err := d.checkRef(ref, names, len(names), false); err != nil {
 			return err

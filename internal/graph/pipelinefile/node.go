@@ -35,7 +35,7 @@ type Node struct {
 	Size   pixel.Size
 	Format pixel.Format
 	Shape  plan.Shape
-	Repeat Count
+	Repeat RepeatCount
 	Reset  int
 	Bypass bool
 	Places map[string]string // the place of each key in the table

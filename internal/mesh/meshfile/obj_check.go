@@ -21,7 +21,7 @@ func checkedOBJ(path string, data []byte, m *mesh.Mesh) (statements string, face
 		return "", nil, fmt.Errorf("%s is not text, so it is no Wavefront OBJ file", path)
 	}
 
-	checker := objChecker{vertices: objList{name: "vertex"}, normals: objList{name: "normal"}}
+	checker := objChecker{vertices: objEntryCounter{name: "vertex"}, normals: objEntryCounter{name: "normal"}}
 	var kept strings.Builder
 	var words []string
 	for line := range strings.Lines(text + "\n\n") { // The blank line ends a last statement that has a backslash.
@@ -54,13 +54,13 @@ var unreadStatements = map[string]string{"vt": "texture coordinates", "usemtl": 
 // objChecker follows an OBJ file from statement to statement.
 type objChecker struct {
 	line              int
-	vertices, normals objList
+	vertices, normals objEntryCounter
 	faceSizes         []int
 	colored           int // The vertices that have a colour.
 }
 
-// objList counts the vertices or the normals. A face may come before the entries that it refers to.
-type objList struct {
+// objEntryCounter counts the vertices or the normals. A face may come before the entries that it refers to.
+type objEntryCounter struct {
 	name        string
 	count       int
 	highest     int // the highest number that a face has used
@@ -115,7 +115,7 @@ func (c *objChecker) checkFace(corners []string) error {
 	return checkCorners(len(corners))
 }
 
-func (l *objList) add(numbers []string) error {
+func (l *objEntryCounter) add(numbers []string) error {
 	if len(numbers) < 3 {
 		return fmt.Errorf("a %s has 3 numbers, and this one has %d", l.name, len(numbers))
 	}
@@ -130,7 +130,7 @@ func (l *objList) add(numbers []string) error {
 }
 
 // use checks a face's reference to an entry, which counts from 1, or back from the latest entry if it is negative.
-func (l *objList) use(text string, line int) error {
+func (l *objEntryCounter) use(text string, line int) error {
 	number, err := strconv.Atoi(text)
 	switch {
 	case err != nil || number == 0:
@@ -144,7 +144,7 @@ func (l *objList) use(text string, line int) error {
 	return nil
 }
 
-func (l *objList) checkHighest(path string) error {
+func (l *objEntryCounter) checkHighest(path string) error {
 	if l.highest > l.count {
 		return fmt.Errorf("%s:%d: the face uses %s %d, and the file has %d", path, l.highestLine, l.name, l.highest, l.count)
 	}
